@@ -21,7 +21,7 @@ lab: $(READY)
 
 # All notebooks, or some: make refresh NB=chapters/11.03-l2-loss.ipynb
 refresh: $(READY)
-	$(BIN)/python -m tools.refresh $(NB)
+	$(BIN)/python -m riskmin_course.editions.refresh $(NB)
 
 pdf: book
 	$(BIN)/riskmin pdf .

@@ -18,8 +18,8 @@ from playwright.sync_api import Browser
 from tabulate import tabulate
 
 from riskmin_course import cli
-from riskmin_course.browser import chromium
-from riskmin_course.site.execution import run
+from riskmin_course.printing.browser import chromium
+from riskmin_course.site.pages.execution import run
 
 CHAPTERS = Path(__file__).parent.parent / "chapters"
 EDITED = "11.03-l2-loss.ipynb"

@@ -47,4 +47,4 @@ def read_files(root: Path, *names: str) -> Files:
 
 
 def template(name: str) -> bytes:
-    return (PACKAGE / "templates" / name).read_bytes()
+    return (PACKAGE / "editions" / "templates" / name).read_bytes()

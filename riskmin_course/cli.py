@@ -14,6 +14,13 @@ from typing import Any
 from . import book
 from .errors import Refusal
 
+COMMANDS = {
+    "copy": ".editions.copy",
+    "sheet": ".assessment.sheet",
+    "moodle": ".assessment.moodle",
+    "homework": ".assessment.homework",
+    "pdf": ".printing.book",
+}
 LIMITS = {"variants": (1, 100), "minutes": (10, 240)}
 
 
@@ -85,7 +92,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     name = options.pop("command")
     try:
         _refuse_at_once(options)
-        getattr(import_module(f".{name}", __package__), name)(**options)
+        getattr(import_module(COMMANDS[name], __package__), name)(**options)
     except ModuleNotFoundError as error:
         message = _about_missing(error.name or "a library")
     except (Refusal, OSError) as error:

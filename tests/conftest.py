@@ -6,9 +6,13 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from riskmin_course.browser import HOW_TO_GET, chromium, find_chromium
+from riskmin_course.printing.browser import HOW_TO_GET, chromium, find_chromium
 
 ROOT = Path(__file__).parents[1]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--site", type=Path, help="test this built site, and build none")
 
 
 @pytest.fixture(scope="session")
@@ -30,11 +34,13 @@ def build():
 
 
 @pytest.fixture(scope="session")
-def site(build, testrun_uid):
+def site(build, testrun_uid, pytestconfig):
     """The book's own site, brought up to date by the first test process that needs it.
 
     A second build would rewrite files while the other processes read them.
     """
+    if given := pytestconfig.getoption("site"):
+        return given.resolve()
     (ROOT / "_build").mkdir(exist_ok=True)
     last_run = ROOT / "_build" / "tests.run"
     with FileLock(ROOT / "_build" / "tests.lock"):

@@ -1,4 +1,7 @@
-"""The book's Sphinx extension: one module per job, connected here."""
+"""The Sphinx extension. Stored `_config.yml` files hold its name, so the name must stay.
+
+Each room is an extension of its own, with its scripts and styles in its `static/`.
+"""
 
 import hashlib
 from pathlib import Path
@@ -7,56 +10,23 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from . import assets, cells, execution, glossary, links, numbering, punctuation, repository
+FOLDER = Path(__file__).parent
+ROOMS = ["pages", "practice", "slides"]
 
 
-def forget_build_with_warnings(app: Sphinx, error: Exception | None) -> None:
-    """Make the next build read every page again, or it would pass in silence."""
-    if error or app._warncount:
-        Path(app.doctreedir, "environment.pickle").unlink(missing_ok=True)
-
-
-def configure(_app: Sphinx, config: Config) -> None:
-    config.togglebutton_open_on_print = False  # Solutions print only if they are open.
-    config.html_static_path.append(str(Path(__file__).parent / "static"))
+def add_static_files(_app: Sphinx, config: Config) -> None:
+    config.html_static_path.extend(str(FOLDER / room / "static") for room in ROOMS)
 
 
 def own_fingerprint() -> str:
     """Hash this folder. With no page to rewrite, Sphinx would not copy a new style."""
-    folder = Path(__file__).parent
-    files = sorted([*folder.glob("*.py"), *folder.glob("static/*.*")])
+    files = sorted([*FOLDER.rglob("*.py"), *FOLDER.glob("*/static/*.*")])
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("site_fingerprint", own_fingerprint(), rebuild="env")
-    app.add_css_file("book.css")
-    app.add_css_file("boxes.css")
-    app.add_css_file("math.css")
-    app.add_css_file("cheat-sheet.css")
-    app.add_js_file("opening.js")
-    for script in ("book.js", "mathjax-breaks.js", "mathjax-typeset.js", "search.js"):
-        app.add_js_file(script, loading_method="defer")
-    # sphinx-togglebutton reads its settings at priority 500.
-    app.connect("config-inited", configure, priority=400)
-    app.connect("config-inited", repository.configure)
-    # The theme has added its buttons by priority 501.
-    app.connect("html-page-context", repository.mend_binder_link, priority=600)
-    app.setup_extension(f"{__name__}.downloads")
-    app.setup_extension(f"{__name__}.practice")
-    app.setup_extension(f"{__name__}.slides")
-    app.connect("config-inited", execution.configure_cache)
-    app.connect("env-before-read-docs", execution.execute_in_parallel)
-    # Sphinx assigns its numbers between these two, at priority 500.
-    app.connect("env-get-updated", numbering.restore_numbers, priority=400)
-    app.connect("env-get-updated", numbering.number_by_page, priority=600)
-    app.connect("doctree-read", numbering.number_equations)
-    app.connect("doctree-read", links.offer_labels)
-    app.add_post_transform(cells.ArrangeCells)
-    app.connect("doctree-resolved", glossary.add_initials)
-    app.connect("doctree-resolved", punctuation.bind_to_formulas)
-    app.connect("config-inited", assets.configure_mathjax)
-    app.connect("html-page-context", assets.drop_thebe)
-    app.connect("build-finished", assets.copy_mathjax)
-    app.connect("build-finished", forget_build_with_warnings)
+    app.connect("config-inited", add_static_files, priority=400)
+    for room in ROOMS:
+        app.setup_extension(f"{__name__}.{room}")
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from riskmin_course.browser import MATH_IS_READY
+from riskmin_course.printing.browser import MATH_IS_READY
 
 PROBES = Path(__file__).with_name("probes.js")
 

@@ -4,7 +4,7 @@ import json
 from contextlib import contextmanager
 from pathlib import Path
 
-from riskmin_course.browser import MATH_IS_READY
+from riskmin_course.printing.browser import MATH_IS_READY
 
 KEY = "riskmin-progress"
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}

@@ -8,10 +8,10 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from riskmin_course import pdf
-from riskmin_course.abridge import without_solutions
 from riskmin_course.book import ROOT, read_files, sections
-from riskmin_course.site.answers import decimals
+from riskmin_course.editions.abridge import without_solutions
+from riskmin_course.printing import book as pdf
+from riskmin_course.site.practice.answers import decimals
 
 from .student import enter, phone, results
 

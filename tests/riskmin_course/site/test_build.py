@@ -11,8 +11,8 @@ import pytest
 import zmq
 from sphinx.errors import ConfigError
 
-from riskmin_course.site.execution import run
-from riskmin_course.site.repository import find_repository, public_url
+from riskmin_course.site.pages.execution import run
+from riskmin_course.site.pages.repository import find_repository, public_url
 
 ROOT = Path(__file__).parents[3]
 CELL = """import riskmin

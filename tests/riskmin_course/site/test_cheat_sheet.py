@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 import riskmin
 from riskmin.notebook import style
-from riskmin_course.pdf import print_site
+from riskmin_course.printing.book import print_site
 
 FAMILIES = (riskmin.Loss, riskmin.ResidualLoss, riskmin.MarginLoss)
 FAMILIES += (riskmin.GeneralLoss, riskmin.ProbabilityLoss)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from riskmin_course.browser import MATH_IS_READY
+from riskmin_course.printing.browser import MATH_IS_READY
 
 INSERT = """async html => {
     const article = document.querySelector("article");

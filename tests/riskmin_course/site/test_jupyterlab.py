@@ -15,8 +15,8 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from riskmin_course.bundle import IN_THE_ZIP, cell_that_points
-from riskmin_course.plain import plain_page
+from riskmin_course.editions.bundle import IN_THE_ZIP, cell_that_points
+from riskmin_course.editions.plain import plain_page
 
 from .pages import parse
 

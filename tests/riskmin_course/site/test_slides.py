@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from riskmin_course.site.deck import slides
+from riskmin_course.site.slides.deck import slides
 
 from .pages import MODEL, SECTIONS, parse
 

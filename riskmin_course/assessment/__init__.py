@@ -1,0 +1,1 @@
+"""Work that a lecturer sets: sheets, exams, Moodle questions and homework."""

@@ -1,0 +1,1 @@
+"""Put pages on paper."""
