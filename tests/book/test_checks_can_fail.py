@@ -1,7 +1,7 @@
 """Each check must notice a false theorem, and each coding exercise a typical slip.
 
-`falsehoods/<notebook>.toml` has an edit for each label: text in the check's cell, or in
-the exercise's solution, and what replaces it to make the claim false.
+The table `falsehoods` of `checks/<notebook>.toml` has an edit for each label: text in the
+check's cell, or in the exercise's solution, and what replaces it to make the claim false.
 """
 
 import copy
@@ -20,8 +20,8 @@ from .notebooks import cell_after, cells, checked_labels, every_section
 
 
 def falsified(path, label, source):
-    file = Path(__file__).with_name("falsehoods") / f"{path.stem}.toml"
-    true, false = tomllib.loads(file.read_text(encoding="utf-8"))[label]
+    file = Path(__file__).with_name("checks") / f"{path.stem}.toml"
+    true, false = tomllib.loads(file.read_text(encoding="utf-8"))["falsehoods"][label]
     assert source.count(true) == 1, f"{label}: {true!r} must occur once"
     return source.replace(true, false)
 

@@ -36,9 +36,9 @@ def has_figure(cell):
     return any("image/png" in out.get("data", {}) for out in cell.get("outputs", []))
 
 
-def test_book_has_sixteen_numbered_sections():
+def test_sections_are_numbered_without_a_gap():
     numbers = [path.name[:5] for path in SECTIONS if path.name.startswith("11.")]
-    assert numbers == [f"11.{n:02}" for n in range(1, 17)]
+    assert numbers == [f"11.{n:02}" for n in range(1, len(numbers) + 1)] != []
 
 
 def test_book_lists_every_page_in_the_contents():

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from .bindings import Bindings
 
-FOLDER = Path(__file__).parent / "pages"
-PRESETS = tomllib.loads((FOLDER.parent / "presets.toml").read_text(encoding="utf-8"))
+FOLDER = Path(__file__).parents[1] / "checks"
+PRESETS = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
 _PAGE_KEYS = {"use", "let", "given", "cell", "verified"}
+# These tables of the same file are for the tests that run the notebook.
+_OTHER_TABLES = {"falsehoods", "exercise"}
 _CELL_KEYS = {"use", "let", "given", "in", "equals", "skip", "from"}
 _bindings = cache(Bindings)
 
@@ -20,7 +22,7 @@ def squeezed(latex):
 
 class Annotations:
     def __init__(self, text=""):
-        self.page = tomllib.loads(text)
+        self.page = {k: v for k, v in tomllib.loads(text).items() if k not in _OTHER_TABLES}
         self.cells = self.page.get("cell", {})
         self.pins = self.page.get("verified", {})
         for table, keys in [
