@@ -1,18 +1,18 @@
 """What every page of the site gets: one module per job, connected here."""
 
-from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from .. import internals
 from . import assets, cells, execution, glossary, links, numbering, punctuation, repository
 
 
 def forget_build_with_warnings(app: Sphinx, error: Exception | None) -> None:
     """Make the next build read every page again, or it would pass in silence."""
-    if error or app._warncount:
-        Path(app.doctreedir, "environment.pickle").unlink(missing_ok=True)
+    if error or internals.has_warned(app):
+        internals.forget_pages(app)
 
 
 def configure(_app: Sphinx, config: Config) -> None:

@@ -8,6 +8,8 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from .. import internals
+
 # Enabling sphinx-mathjax-offline as an extension would copy all 24 MB. These are the
 # renderer, its fonts and the TeX extensions that it loads on demand.
 MATHJAX_PARTS = ["tex-chtml.js", "output/chtml/fonts/woff-v2", "input/tex/extensions"]
@@ -36,7 +38,7 @@ def copy_mathjax(app: Sphinx, error: Exception | None) -> None:
 
 def drop_thebe(app: Sphinx, *_page: Any) -> None:
     """Jupyter Book adds Thebe's scripts even when it is off, and they throw an error."""
-    scripts = app.builder._js_files  # type: ignore[attr-defined]
+    scripts = internals.page_scripts(app)
     scripts[:] = [
         script
         for script in scripts

@@ -8,6 +8,8 @@ from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
+from .. import internals
+
 logger = logging.getLogger(__name__)
 
 CAPTION = re.compile(r"Figure \d+\.")
@@ -22,32 +24,27 @@ class ArrangeCells(SphinxPostTransform):
     formats = ("html",)
 
     def run(self, **_: Any) -> None:
-        for cell in list(self.document.findall(nodes.container)):
-            if cell.get("nb_element") == "cell_code":
-                self.fold_check(cell)
-                mark_caption(cell)
+        for cell in internals.code_cells(self.document):
+            self.fold_check(cell)
+            mark_caption(cell)
 
     def fold_check(self, cell: nodes.container) -> None:
-        tags = cell["cell_metadata"].get("tags", [])
+        tags = internals.cell_tags(cell)
         labels = [tag.removeprefix("checks:") for tag in tags if tag.startswith("checks:")]
         if not labels:
             return
         *others, last = (self.name_of(label, cell) for label in labels)
         subject = f"{', '.join(others)} and {last} are" if others else f"{last} is"
         line = html.escape(f"{subject} checked in code")
-        cell["hide_mode"] = None
+        internals.leave_unfolded(cell)
         cell.insert(0, raw(f'<details class="check"><summary>{line}</summary>'))
         cell.append(raw("</details>"))
 
     def name_of(self, label: str, cell: nodes.container) -> str:
-        """Return "Theorem 2" for the label of a page's second theorem."""
-        result = vars(self.env).get("proof_list", {}).get(label)
-        if result is None:
+        name = internals.result_name(self.env, label)
+        if name is None:
             logger.warning("the tag checks:%s names no result", label, location=cell)
-            return label
-        numbers = self.env.toc_fignumbers.get(result["docname"], {})
-        number = numbers.get(result["countertype"], {}).get(label, ())
-        return " ".join([result["realtype"].title(), *map(str, number)])
+        return name or label
 
 
 def mark_caption(cell: nodes.container) -> None:

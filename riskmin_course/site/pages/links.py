@@ -3,10 +3,12 @@
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from .. import internals
+
 
 def offer_labels(app: Sphinx, doctree: nodes.document) -> None:
     """Add a page's labels to its headings. MyST warns of a link to anything else."""
-    anchors = app.env.metadata[app.env.docname].setdefault("myst_slugs", {})
+    anchors = internals.anchors(app.env, app.env.docname)
     for node in doctree.findall(nodes.Element):
         for name in node["ids"]:
             anchors.setdefault(name, (node.line, name, name))

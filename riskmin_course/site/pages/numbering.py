@@ -4,23 +4,26 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
+from .. import internals
+
 
 def number_by_page(_app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Replace the book-wide numbers that Sphinx has just assigned."""
-    vars(env)["book_wide_numbers"] = env.toc_fignumbers
-    env.toc_fignumbers = {
+    vars(env)["book_wide_numbers"] = internals.numbers(env)
+    by_page: internals.Numbers = {
         page: {
             kind: {label: (number,) for number, label in enumerate(labels, start=1)}
             for kind, labels in kinds.items()
         }
-        for page, kinds in env.toc_fignumbers.items()
+        for page, kinds in internals.numbers(env).items()
     }
+    internals.set_numbers(env, by_page)
     return []
 
 
 def restore_numbers(_app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Give Sphinx its own numbers back, or it would find every page changed."""
-    env.toc_fignumbers = vars(env).get("book_wide_numbers", {})
+    internals.set_numbers(env, vars(env).get("book_wide_numbers", {}))
     return []
 
 
@@ -37,4 +40,4 @@ def number_equations(app: Sphinx, doctree: nodes.document) -> None:
     for number, display in enumerate(displays, start=1):
         display["number"] = number
         if label := display.get("label"):
-            app.env.domaindata["math"]["objects"][label] = (page, number)
+            internals.set_equation_number(app.env, label, number)

@@ -1,0 +1,78 @@
+"""Every use of what Sphinx and its extensions do not document.
+
+A new release of one of them may break this file, so pyproject.toml gives each an upper
+bound. The rest of the site keeps to their public interfaces and to the HTML they write.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+
+# For each page and each kind of numbered box, the number of each label.
+Numbers = dict[str, dict[str, dict[str, tuple[int, ...]]]]
+# A page's link targets by name. Each has its line, its id and its title.
+Anchors = dict[str, tuple[int | None, str, str]]
+
+
+def has_warned(app: Sphinx) -> bool:
+    return app._warncount > 0
+
+
+def forget_pages(app: Sphinx) -> None:
+    """Make the next build read every page again."""
+    Path(app.doctreedir, "environment.pickle").unlink(missing_ok=True)
+
+
+def page_scripts(app: Sphinx) -> list[Any]:
+    """The scripts of the page being written, each with `filename` and `attributes`."""
+    return app.builder._js_files  # type: ignore[attr-defined]
+
+
+def header_buttons(context: dict[str, Any]) -> list[dict[str, Any]]:
+    """The buttons above a page. sphinx-book-theme has added its own by priority 501."""
+    return context.get("header_buttons", [])
+
+
+def anchors(env: BuildEnvironment, page: str) -> Anchors:
+    """The names that MyST accepts after the `#` of a link to the page."""
+    return env.metadata[page].setdefault("myst_slugs", {})
+
+
+def numbers(env: BuildEnvironment) -> Numbers:
+    return env.toc_fignumbers
+
+
+def set_numbers(env: BuildEnvironment, new: Numbers) -> None:
+    env.toc_fignumbers = new
+
+
+def set_equation_number(env: BuildEnvironment, label: str, number: int) -> None:
+    """Tell references to an equation of the page being read which number it has."""
+    env.domaindata["math"]["objects"][label] = (env.docname, number)
+
+
+def result_name(env: BuildEnvironment, label: str) -> str | None:
+    """Return "Theorem 2" for the label of a page's second sphinx-proof theorem."""
+    result = vars(env).get("proof_list", {}).get(label)
+    if result is None:
+        return None
+    of_its_kind = numbers(env).get(result["docname"], {}).get(result["countertype"], {})
+    return " ".join([result["realtype"].title(), *map(str, of_its_kind.get(label, ()))])
+
+
+def code_cells(document: nodes.Element) -> list[nodes.container]:
+    """The code cells of a notebook, as MyST-NB has read them."""
+    boxes = document.findall(nodes.container)
+    return [box for box in boxes if box.get("nb_element") == "cell_code"]
+
+
+def cell_tags(cell: nodes.container) -> list[str]:
+    return cell["cell_metadata"].get("tags", [])
+
+
+def leave_unfolded(cell: nodes.container) -> None:
+    """Keep MyST-NB from folding a cell. It does so in a post-transform of priority 199."""
+    cell["hide_mode"] = None
