@@ -1,39 +1,61 @@
 PYTHON ?= python3
+PORT ?= 8000
 BIN := .venv/bin
-READY := .venv/.installed
+# Each of these files marks an installation, which is made when a target first needs it.
+READER := .venv/.installed
+DEVELOPER := .venv/.installed-dev
+NPM := node_modules/.installed
 # Kernels and tools are found by name, so put this environment first.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book test lab refresh pdf bench
+.PHONY: book serve lab refresh pdf test test-site bench
 
-book: $(READY)
+book: $(READER)
 	$(BIN)/jupyter-book build . -W -n --keep-going
 
-# The site comes first, or one test process would sit waiting while the other built it.
-test: book
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto
+# Only this computer can reach the address. For another port: make serve PORT=8080
+serve: book
+	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
 
-lab: $(READY)
+lab: $(READER)
 	$(BIN)/jupyter lab
 
 # All notebooks, or some: make refresh NB=chapters/11.03-l2-loss.ipynb
-refresh: $(READY)
-	$(BIN)/python -m riskmin_course.editions.refresh $(NB)
+refresh: $(READER)
+	$(BIN)/riskmin refresh $(NB)
 
-pdf: book
-	$(BIN)/riskmin pdf .
+pdf: $(READER)
+	$(BIN)/riskmin pdf . --solutions
 
-bench: $(READY)
+# Everything that needs neither a browser nor a built site.
+test: $(DEVELOPER)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto -m "not site"
+
+# The site comes first, or one test process would sit waiting while the other built it.
+test-site: $(DEVELOPER) $(NPM) book
+	node_modules/.bin/biome ci --error-on-warnings
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto -m site
+
+bench: $(DEVELOPER)
 	$(BIN)/python -m benchmarks.package
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.book
 
-$(READY): requirements.txt pyproject.toml
+$(READER): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
 		"Python 3.11 or later is needed. Name one: make PYTHON=python3.11")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+$(DEVELOPER): $(READER) requirements-dev.txt
+	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	touch $@
+
+$(NPM): package.json package-lock.json
+	@command -v npm >/dev/null || { echo "The site's tests need Node.js and npm."; exit 1; }
+	npm ci
 	touch $@

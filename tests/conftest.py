@@ -15,6 +15,14 @@ def pytest_addoption(parser):
     parser.addoption("--site", type=Path, help="test this built site, and build none")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Give to `make test-site` every test that builds a site or starts a browser."""
+    for item in items:
+        if {"site", "build", "needs_chromium"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.site)
+
+
 @pytest.fixture(scope="session")
 def build():
     """Return a function that builds a folder as `make book` does."""

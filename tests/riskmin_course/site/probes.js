@@ -38,7 +38,8 @@
       const box = e.getBoundingClientRect();
       const excess = Math.round(Math.max(right - box.right, box.left - left));
       const verb = ["auto", "scroll"].includes(overflowX) ? "scrolls" : "is cut";
-      if (excess > 1) return `${verb} by ${excess} px${piece.closest("table") ? " in a table" : ""}`;
+      if (excess > 1)
+        return `${verb} by ${excess} px${piece.closest("table") ? " in a table" : ""}`;
     }
   }
 
@@ -64,7 +65,8 @@
 
     // Broken into rows and pieces, a formula must keep all its symbols, in their order.
     alteredFormulas() {
-      const layout = /\\(begin|end)\{(split|aligned|gathered)\}|\\\\(\[.*?\])?|\\q?quad|\\[,;]|\{\}|[&\s]/g;
+      const layout =
+        /\\(begin|end)\{(split|aligned|gathered)\}|\\\\(\[.*?\])?|\\q?quad|\\[,;]|\{\}|[&\s]/g;
       const symbols = (pieces) => [pieces].flat(Infinity).join(" ").replace(layout, "");
       const pieces = (formula, tex) =>
         formula.matches("div")

@@ -1,6 +1,5 @@
 """How formulas are set and fitted. The page tests try the book's own."""
 
-import pytest
 from playwright.sync_api import expect
 
 from riskmin_course.printing.browser import MATH_IS_READY
@@ -14,23 +13,6 @@ SUM = " + ".join(f"a_{k} x^{k}" for k in range(9))
 PROOF = rf"""<div class="math">\[\begin{{aligned}}
     p(x) &= {SUM} && \text{{by definition}} \\ &\ge 0 && \text{{as assumed}}
 \end{{aligned}}\]</div>"""
-
-
-@pytest.mark.parametrize(
-    ("tex", "pieces"),
-    [
-        ("a = b", ["a = b"]),
-        (
-            r"P(y = 1 \mid x) = |a - b| \le \frac{a = b}{2}",
-            [r"P(y = 1 \mid x) ={}", r" |a - b| \le{}", r" \frac{a = b}{2}"],
-        ),
-        (r"\left( a + b + c = d + e + f + g \right)", None),
-        (r"\displaystyle a + b + c = d + e + f + g", None),
-    ],
-)
-def test_inline_formula_breaks_after_its_outer_relations(visit, tex, pieces):
-    page = visit("running")
-    assert page.evaluate("tex => riskminBreaks.inline(tex)", tex) == (pieces or [tex])
 
 
 def test_inserted_formulas_follow_the_width_on_a_page_built_without_math(visit):

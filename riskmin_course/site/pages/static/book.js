@@ -52,7 +52,10 @@ addEventListener("beforeprint", () => {
     (fold) => !fold.closest(".quiz, .exercise") && !/^Hint/.test(fold.textContent.trim()),
   );
   for (const fold of folded) fold.open = true;
-  addEventListener("afterprint", () => folded.forEach((f) => (f.open = false)), { once: true });
+  const refold = () => {
+    for (const fold of folded) fold.open = false;
+  };
+  addEventListener("afterprint", refold, { once: true });
 });
 
 // A table of formulas that is too wide becomes a list: each row a block, each cell a line

@@ -1,6 +1,7 @@
 // Where a formula's TeX may be broken over lines. MathJax 3 breaks none by itself.
-window.riskminBreaks = (() => {
-  const TOKEN = /\\(?:begin|end)\{.*?\}|\\(?:left|right)\b\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\?./gs;
+globalThis.riskminBreaks = (() => {
+  const TOKEN =
+    /\\(?:begin|end)\{.*?\}|\\(?:left|right)\b\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\?./gs;
   const RELATION =
     /^([=<>]|\\(leq?|geq?|neq?|approx|sim|equiv|propto|in|subseteq|to|iff|implies|(Long|long)?([Ll]eftr|[Rr])ightarrow))$/;
   const OPERAND_END = /^([\w)\]}|!']|\\[|}]|\\right.*|\\[a-zA-Z]+)$/;
@@ -26,7 +27,8 @@ window.riskminBreaks = (() => {
       });
   }
 
-  const size = (tex) => scan(tex).filter((t) => !/^([{}^_]|\\[,;!]|\\[bB]ig+)$/.test(t.text)).length;
+  const size = (tex) =>
+    scan(tex).filter((t) => !/^([{}^_]|\\[,;!]|\\[bB]ig+)$/.test(t.text)).length;
   const isSpace = (text) => /^\\q?quad$/.test(text);
   const isSum = (text, before) =>
     /^([+-]|\\(pm|cdot|times))$/.test(text) && OPERAND_END.test(before) && !RELATION.test(before);

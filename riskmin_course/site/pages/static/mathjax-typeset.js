@@ -15,7 +15,12 @@ window.riskminMath = (() => {
   window.MathJax ??= {};
   MathJax.options = { ...MathJax.options, enableMenu: false };
   const started = new Promise((resolve) => {
-    MathJax.startup = { pageReady: () => (resolve(), work) };
+    MathJax.startup = {
+      pageReady() {
+        resolve();
+        return work;
+      },
+    };
   });
 
   // Sphinx leaves MathJax out of a page that has no math when it is built.
@@ -138,7 +143,8 @@ window.riskminMath = (() => {
 
   function enqueue(formulas) {
     for (const formula of formulas) waiting.add(formula);
-    return (work = work.then(drain, drain));
+    work = work.then(drain, drain);
+    return work;
   }
 
   function typeset(element) {
@@ -147,7 +153,10 @@ window.riskminMath = (() => {
     );
     for (const formula of formulas) {
       const text = [...formula.childNodes].filter((node) => !node.matches?.(".eqno"));
-      const source = text.map((node) => node.textContent).join("").trim();
+      const source = text
+        .map((node) => node.textContent)
+        .join("")
+        .trim();
       formula.dataset.tex = source.replace(/^\\[([](.*)\\[)\]]$/s, "$1");
     }
     return enqueue(formulas);

@@ -8,10 +8,10 @@ if (typeof Search !== "undefined") {
   const [WORDS_BEFORE, WORDS] = [15, 45];
 
   // Words with their spaces, and formulas.
-  function wordsOf(node) {
+  const wordsOf = (node) => {
     if (node.nodeType === Node.TEXT_NODE) return node.data.match(/\s*\S+|\s+/g) ?? [];
     return node.matches?.(".math") ? [node] : [...node.childNodes].flatMap(wordsOf);
-  }
+  };
 
   Search.makeSearchSummary = (html, stems, anchor) => {
     const page = new DOMParser().parseFromString(html, "text/html");
@@ -51,7 +51,9 @@ if (typeof Search !== "undefined") {
       link.hash = place.id;
       if (place.matches(".glossary dt")) link.append(" > ", ...wordsOf(place));
       riskminMath.typeset(link);
-      const same = [...item.parentElement.querySelectorAll("a")].filter((a) => a.href === link.href);
+      const same = [...item.parentElement.querySelectorAll("a")].filter(
+        (a) => a.href === link.href,
+      );
       for (const repeat of same.slice(1)) repeat.parentElement.remove();
       Search.status.hidden = true; // Its count includes the repeats.
     });
