@@ -42,18 +42,6 @@ def exact_mean(y: Array, weights: Array) -> float:
     return float(np.clip(center, y.min(), y.max()))
 
 
-def of_difference(function: Callable[[Array], Array], y: Array, f: Array) -> Array:
-    """``function(y - f)``, extrapolated as a power or a logarithm if y − f overflows."""
-    try:
-        with np.errstate(over="raise"):
-            r = y - f
-    except FloatingPointError:
-        a, b, c = (function(y / k - f / k) for k in (8, 4, 2))
-        rise = np.where(np.isfinite(c) & (a != b), (c - b) * ((c - b) / (b - a)), 0.0)
-        return np.where(np.isinf(y - f), c + rise, function(y - f))
-    return function(r)
-
-
 def some_rows(n: int, count: int) -> NDArray[np.intp]:
     """Up to ``count`` row numbers, spread evenly but out of step with periodic data."""
     count = min(count, n)

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._numerics.floats import Array, of_difference
-from .._numerics.floats import Interval as Interval
+from .._numerics.floats import Array
 from .._numerics.objective import Objective
 from .._numerics.probes import with_limits
 from .._validation import as_pairs, as_probabilities, as_signs
@@ -74,14 +73,7 @@ class Loss(Hooks):
             return objective.pull(y, f).reshape(shape) + 0.0
 
 
-class FormulaLoss(Loss):
-    """A loss that is a function of one number, the residual or the margin."""
-
-    def formula(self, t: Array, /) -> Array:
-        raise NotImplementedError(f"{type(self).__name__} must define formula")
-
-
-class ResidualLoss(FormulaLoss):
+class ResidualLoss(Loss):
     """A regression loss that depends only on the residual r = y − f.
 
     Examples
@@ -101,16 +93,16 @@ class ResidualLoss(FormulaLoss):
 
     def formula(self, r: Array) -> Array:
         """Return the loss at each residual in the array ``r``."""
-        return super().formula(r)
+        raise NotImplementedError(f"{type(self).__name__} must define formula")
 
     def _value(self, y: Array, f: Any) -> Array:
-        return of_difference(self._checked_formula, y, f)  # L(y − f)
+        return self._checked_formula(y - f)
 
     def _pull(self, y: Array, f: Any) -> Array:
-        return of_difference(self._checked_slope, y, f)  # −∂/∂f L(y − f) = L′(y − f)
+        return self._checked_slope(y - f)  # −∂/∂f L(y − f) = L′(y − f)
 
 
-class MarginLoss(FormulaLoss):
+class MarginLoss(Loss):
     """A classification loss that depends only on the margin v = y·f.
 
     Here f is a score and y is −1 or +1; labels 0/1 and False/True are converted.
@@ -133,7 +125,7 @@ class MarginLoss(FormulaLoss):
 
     def formula(self, margin: Array) -> Array:
         """Return the loss at each margin in the array ``margin``."""
-        return super().formula(margin)
+        raise NotImplementedError(f"{type(self).__name__} must define formula")
 
     def _value(self, y: Array, f: Any) -> Array:
         return self._checked_formula(y * f)

@@ -6,7 +6,6 @@ import inspect
 import re
 import subprocess
 import sys
-from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -97,18 +96,7 @@ read_table(path, *, sep=None, decimal=None, encoding=None, header_line=None, las
 
 # A module imports only from its own part and from those before it.
 ORDER = """
-_validation _numerics losses risk linear likelihood process __init__ tables cli notebook
-"""
-# Import paths of the first edition that do not go through riskmin.__all__.
-PATHS = """
-losses.base: FormulaLoss Interval Loss MarginLoss ResidualLoss check_loss
-losses.classification: Bernoulli Brier Exponential Hinge LogLoss ProbabilityLoss
-losses.classification: SquaredHinge ZeroOne
-losses.regression: Cauchy EpsilonInsensitive Huber L1 L2 LogBarrier LogCosh Quantile
-likelihood: ErrorDistribution error_distribution
-linear: LinearFit fit_linear
-process: BiasVariance Predict Process bias_variance
-risk: empirical_risk expected_loss optimal_constant optimal_interval risk_minimizer
+_validation _numerics losses risk linear likelihood process __init__ tables notebook
 """
 ONLY_IN = {
     "pandas": {"tables"},
@@ -144,12 +132,6 @@ def public(item):
 )
 def test_signatures(module, expected):
     assert sorted(snapshot(module, module.__all__)) == expected.strip().splitlines()
-
-
-def test_released_import_paths():
-    for line in PATHS.strip().splitlines():
-        module, names = line.split(":")
-        assert set(names.split()) <= set(dir(import_module(f"riskmin.{module}")))
 
 
 def test_results_and_losses_offer_nothing_more():

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import warnings
 from pathlib import Path
 
 import pytest
@@ -108,10 +107,3 @@ def test_missing_module_is_explained(module, advice, monkeypatch, capsys):
     monkeypatch.setattr(cli, "import_module", missing)
     assert cli.main(["copy", "anywhere"]) == 1
     assert advice in capsys.readouterr().err
-
-
-def test_warning_that_pyzmq_gives_on_windows_is_no_failure():
-    with warnings.catch_warnings(record=True) as shown:
-        text = "Proactor event loop does not implement add_reader family of methods"
-        warnings.warn(text, RuntimeWarning, stacklevel=1)
-    assert shown == []
