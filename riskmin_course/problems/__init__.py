@@ -1,39 +1,100 @@
-"""Families of practice problems: each seed gives fresh numbers, a key and a solution.
+"""What a course's problem families are written with. ``docs/problems.md`` is the guide.
 
-``model`` says what a family and a problem are, ``draw`` supplies the numbers and ``text``
-prints them. The other files hold the families, a group of sections each. Only the standard
-library is imported, so that the tests can check each key with ``riskmin``.
+A family turns each seed into a problem with fresh numbers, a key and a solution. Only the
+standard library is imported, so that the tests can check each key with other libraries.
 
->>> problem = FAMILIES["bayes-risk"].problem(seed=1)
->>> len(problem.parts), problem.points
-(5, 5)
+>>> @family("Doubling", "1")
+... def doubling(draw):
+...     x = draw.integer(3, 9)
+...     return problem(f"Let $x={x}$.", [number("Find $2x$.", 2 * x)])
+>>> len(doubling.public_variants())
+7
 """
 
-from . import (
-    classification,
-    foundations,
-    further,
-    likelihood,
-    properties,
-    regression,
-    scoring,
+from .draw import Draw, dot, mean, require, total
+from .formulas import Formula, FormulaSlip, Symbol, find_the_error, formula
+from .loading import load_families
+from .model import Family, Kind, Part, Problem, family, problem
+from .parts import (
+    Choice,
+    FalseStep,
+    Mark,
+    Number,
+    Option,
+    Proof,
+    Slip,
+    Step,
+    choice,
+    false_line,
+    number,
+    proof,
 )
-from .model import Choice, Family, Number, Option, Problem, Slip
+from .text import (
+    VAR,
+    E,
+    add,
+    frac,
+    listing,
+    par,
+    ratio,
+    square,
+    squares,
+    table,
+    tex,
+    times,
+    weighted,
+)
 
-__all__ = ["FAMILIES", "Choice", "Family", "Number", "Option", "Problem", "Slip"]
+__all__ = [
+    "VAR",
+    "Choice",
+    "Draw",
+    "E",
+    "FalseStep",
+    "Family",
+    "Formula",
+    "FormulaSlip",
+    "Kind",
+    "Mark",
+    "Number",
+    "Option",
+    "Part",
+    "Problem",
+    "Proof",
+    "Slip",
+    "Step",
+    "Symbol",
+    "add",
+    "choice",
+    "dot",
+    "false_line",
+    "family",
+    "find_the_error",
+    "formula",
+    "frac",
+    "listing",
+    "load_families",
+    "mean",
+    "number",
+    "par",
+    "problem",
+    "proof",
+    "ratio",
+    "require",
+    "square",
+    "squares",
+    "table",
+    "tex",
+    "times",
+    "total",
+    "weighted",
+]
 
-#: Every family by name, in the book's order.
-FAMILIES: dict[str, Family] = {
-    family.name: family
-    for group in (
-        foundations,
-        regression,
-        classification,
-        scoring,
-        likelihood,
-        properties,
-        further,
-    )
-    for family in vars(group).values()
-    if isinstance(family, Family)
-}
+
+def __getattr__(name: str) -> dict[str, Family]:
+    if name != "FAMILIES":
+        raise AttributeError(name)
+    from ..book import ROOT
+
+    found = load_families(ROOT / "problems")
+    return {name: f for name, f in found.items() if f.kind == "calculation"}

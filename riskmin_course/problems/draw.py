@@ -10,6 +10,7 @@ import random
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
+from math import gcd
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -22,7 +23,7 @@ class Redraw(Exception):
 def require(condition: object) -> None:
     """Start the family again, with new numbers, unless `condition` holds."""
     if not condition:
-        raise Redraw
+        raise Redraw("The condition of require() was false.")
 
 
 class Draw:
@@ -64,12 +65,18 @@ class Draw:
         """Different integers, in random order."""
         return [Fraction(k) for k in self.shuffled(range(low, high + 1))[:count]]
 
+    def coprime(self, low: int, high: int) -> tuple[int, int]:
+        """Two different integers with no common factor, so that their ratio is reduced."""
+        first, second = self.integer(low, high), self.integer(low, high)
+        require(first != second and gcd(first, second) == 1)
+        return first, second
+
     def split(self, whole: int, count: int) -> list[Fraction]:
         """Positive integers that add up to `whole`."""
         cuts = sorted(self.distinct(count - 1, 1, whole - 1))
         return [b - a for a, b in pairwise([Fraction(0), *cuts, Fraction(whole)])]
 
-    def law(self, count: int) -> list[Fraction]:
+    def probabilities(self, count: int) -> list[Fraction]:
         """Positive probabilities, in tenths."""
         return [k / 10 for k in self.split(10, count)]
 

@@ -1,69 +1,30 @@
 """What a problem is, and how a family turns a seed into one.
 
-Statements, prompts and solutions are Markdown with ``$...$``, ``$$...$$`` and tables.
-Titles, options and feedback are plain text.
+Statements and solutions are Markdown with ``$...$``, ``$$...$$`` and tables. A title is
+plain text.
 """
 
+import traceback
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, Literal, get_args
 
-from .draw import Draw, Redraw, require
-from .text import Real, typeset
-
-#: What an exam on the course asks for. ``Family.tasks`` holds these numbers.
-EXAM_TASKS = {
-    1: "Find the L2 minimizer, the Bayes risk and the best constant from a law",
-    2: "Work with a transformed squared error",
-    3: "Split a regret into estimation and approximation error",
-    4: "Find the Bayes risk and the best constant under the 0-1 loss",
-    5: "Decide whether a loss is proper",
-    6: "Find best constants and their risks under the log loss and the Brier score",
-    7: "Fill in minimizers and risks for several losses",
-    8: "Turn a likelihood into a loss; choose a law and a link",
-    9: "Use the gradient and Hessian of logistic regression",
-    10: "Discuss consistency",
-    11: "Find medians, quantiles, a Huber constant and a boosting step",
-    12: "Score minimizers, normalizing constants, separation, bias and variance",
-}
+from ..errors import Refusal
+from .draw import Draw, Redraw
+from .expressions import printed
+from .formulas import Formula
+from .parts import Choice, Number, Proof
+from .text import typeset
 
 PUBLIC_VARIANTS = 30  # Of each family on the site. Graded work avoids them.
 MOST_DRAWS = 5000  # For one problem, before a family's conditions count as impossible.
 MOST_REPEATS = 200  # In a row, before a family counts as having no further variant.
 
-
-class Slip(NamedTuple):
-    """The value that a typical mistake gives, and what to tell who made it."""
-
-    value: Fraction | float
-    feedback: str
-
-
-class Option(NamedTuple):
-    text: str
-    correct: bool
-    feedback: str
-
-
-@dataclass(frozen=True)
-class Number:
-    """A part answered by one number. The key is a float only if it is irrational."""
-
-    prompt: str
-    key: Fraction | float
-    slips: tuple[Slip, ...]
-    points: int
-
-
-@dataclass(frozen=True)
-class Choice:
-    """A part answered by picking the one correct option."""
-
-    prompt: str
-    options: tuple[Option, ...]
-    points: int
+Part = Number | Choice | Formula | Proof
+Kind = Literal["calculation", "derivation", "proof", "error"]
 
 
 @dataclass(frozen=True)
@@ -71,8 +32,8 @@ class Problem:
     """One variant of a family. Two are equal if their statements and parts are."""
 
     statement: str
-    parts: tuple[Number | Choice, ...]
-    solution: str = field(compare=False)
+    parts: tuple[Part, ...]
+    solution: str = field(compare=False)  # What follows the solutions of the parts.
     decimals: int = field(compare=False)  # To which the statement asks to round.
     givens: dict[str, Any] = field(compare=False)  # The statement's data, for the tests.
 
@@ -97,11 +58,15 @@ class Family:
     name: str
     title: str
     section: str  # As for --sections, such as "11.04" or "A".
-    label: str  # Of the result that it trains, in that section's notebook.
-    tasks: tuple[int, ...]
+    label: str | None  # Of the result that it trains, in that section's notebook.
+    kind: Kind
     minutes: int
     graded: bool  # Whether it has so many distinct keys that copying one does not pay.
     write: Callable[[Draw], Problem]
+
+    @property
+    def file(self) -> Path:
+        return Path(self.write.__code__.co_filename)
 
     @property
     def points(self) -> int:
@@ -109,13 +74,21 @@ class Family:
         return self.problem(0).points
 
     def problem(self, seed: int) -> Problem:
-        draw = Draw(self.name, seed)
-        for _ in range(MOST_DRAWS):
+        draw, line = Draw(self.name, seed), self.write.__code__.co_firstlineno
+        where = f" (in the family {self.name}, seed {seed})"
+        for attempt in range(1, MOST_DRAWS + 1):
             try:
-                return self.write(draw)
-            except Redraw:
-                continue
-        raise RuntimeError(f"No draw meets the conditions of {self.name}, seed {seed}.")
+                written = self.write(draw)
+                if not isinstance(written, Problem):
+                    raise TypeError("A family must end with `return problem(...)`.")
+                return written
+            except Redraw as error:
+                if attempt == MOST_DRAWS:
+                    cause = f"None of {MOST_DRAWS} draws was fit to use. {error}"
+                    raise fault(self.file, error, cause + where, line) from error
+            except (Exception, SystemExit) as error:
+                raise fault(self.file, error, _cause(error) + where, line) from error
+        raise AssertionError("The last attempt returns or raises.")
 
     def variants(
         self, count: int, seed: int = 0, avoid: Iterable[Problem] = ()
@@ -142,61 +115,88 @@ class Family:
         return self.variants(PUBLIC_VARIANTS)
 
 
-# What a family is written with.
+def fault(
+    file: Path, error: BaseException, cause: str = "", line: int | None = None
+) -> Refusal:
+    """Report an error at the last line of an author's file that it passed through."""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if Path(frame.f_code.co_filename) == file:
+            line = number
+    if isinstance(error, SyntaxError) and error.filename == str(file):
+        line = error.lineno
+    return Refusal(f"{file}{f', line {line}' if line else ''}: {cause or _cause(error)}")
+
+
+def _cause(error: BaseException) -> str:
+    message = error.msg if isinstance(error, SyntaxError) else str(error)
+    return message if type(error) is ValueError else f"{type(error).__name__}: {message}"
 
 
 def family(
     title: str,
     section: str,
-    label: str,
+    label: str | None = None,
     *,
-    minutes: int,
-    tasks: tuple[int, ...] = (),
+    minutes: int = 5,
+    kind: Kind = "calculation",
     graded: bool = True,
 ) -> Callable[[Callable[[Draw], Problem]], Family]:
     """Make a function a family, named as the function is but with hyphens."""
+    if not isinstance(title, str) or not isinstance(section, str):
+        raise ValueError(
+            'The title and the section are texts: @family("A title", "11.10").'
+        )
+    if kind not in get_args(Kind):
+        raise ValueError(f"The kind {kind!r} is not one of {', '.join(get_args(Kind))}.")
+    if not isinstance(minutes, int) or minutes < 1:
+        raise ValueError(f"The minutes must be a whole number from 1, not {minutes!r}.")
 
     def decorate(write: Callable[[Draw], Problem]) -> Family:
         name = write.__name__.replace("_", "-")
-        return Family(name, title, section, label, tasks, minutes, graded, write)
+        return Family(name, title, section, label, kind, minutes, graded, write)
 
     return decorate
 
 
-def number(prompt: str, key: Real, *slips: tuple[Real, str], points: int = 1) -> Number:
-    def exact(value: Real) -> Fraction | float:
-        # The last digits of a logarithm depend on the machine.
-        return round(value, 9) if isinstance(value, float) else Fraction(value)
-
-    listed = tuple(Slip(exact(value), feedback) for value, feedback in slips)
-    return Number(" ".join(prompt.split()), exact(key), listed, points)
-
-
-def choice(prompt: str, key: int, *options: tuple[str, str], points: int = 1) -> Choice:
-    """Offer `options`, of which number `key`, counting from 0, is correct.
-
-    Each is a text and the condition under which it would be right, which serves as
-    feedback whether or not it is.
-    """
-    listed = (Option(text, i == key, why) for i, (text, why) in enumerate(options))
-    return Choice(prompt, tuple(listed), points)
-
-
 def problem(
     statement: str,
-    parts: Sequence[Number | Choice],
-    solution: str,
+    parts: Sequence[Part],
+    solution: str = "",
     *,
     decimals: int = 2,
     **givens: Any,
 ) -> Problem:
     """Typeset a problem, or redraw if a slip could be taken for the key or for another."""
+    if not (
+        isinstance(parts, list | tuple)
+        and parts
+        and all(isinstance(p, Part) for p in parts)
+    ):
+        raise ValueError(
+            "After the statement comes a list of parts, such as [number(...)]."
+        )
     tolerance = Problem("", (), "", decimals, {}).tolerance
-    numbers = [part for part in parts if isinstance(part, Number)]
-    for part in numbers:
-        values = sorted([part.key, *(slip.value for slip in part.slips)])
-        require(all(high - low > 2 * tolerance for low, high in pairwise(values)))
-    if numbers:
+    for part in parts:
+        if not _slips_are_distinct(part, tolerance):
+            raise Redraw(
+                f"A slip of {part.prompt!r} is too close to the key or another slip."
+            )
+    if any(isinstance(part, Number) for part in parts):
         statement += f"\n\nRound only final answers, to {decimals} decimals where needed."
-    statement, solution = typeset(statement, decimals), typeset(solution, decimals)
-    return Problem(statement, tuple(parts), solution, decimals, givens)
+    return Problem(
+        typeset(printed(statement), decimals),
+        tuple(
+            replace(p, solution=typeset(printed(p.solution), decimals)) if p.solution else p
+            for p in parts
+        ),
+        typeset(printed(solution), decimals),
+        decimals,
+        givens,
+    )
+
+
+def _slips_are_distinct(part: Part, tolerance: Fraction) -> bool:
+    if isinstance(part, Number):
+        values = sorted([part.key, *(slip.value for slip in part.slips)])
+        return all(high - low > 2 * tolerance for low, high in pairwise(values))
+    return not isinstance(part, Formula) or part.slips_are_distinct()

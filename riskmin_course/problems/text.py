@@ -1,5 +1,6 @@
 """Numbers and formulas as a person would write them, in lines that fit a phone."""
 
+import functools
 import re
 from collections.abc import Iterable
 from fractions import Fraction
@@ -98,6 +99,7 @@ def _cell(value: Term) -> str:
     return f"${printed}$" if "frac" in printed else printed.replace("-", "−")
 
 
+@functools.lru_cache(maxsize=1024)
 def typeset(text: str, decimals: int) -> str:
     """Turn an indented text into Markdown: a line a paragraph, and each formula laid out.
 
@@ -139,10 +141,10 @@ def _chain(formula: str, decimals: int) -> str:
 
 
 def _wrap(line: str, room: int) -> str:
-    """Break a long sum before a plus sign that stands outside all brackets."""
+    """Break a long sum before a sign that stands outside all brackets."""
     if width(line) <= room:
         return line
-    for plus in reversed(list(re.finditer(r" \+ ", line))):
+    for plus in reversed(list(re.finditer(r" [-+] ", line))):
         head, tail = line[: plus.start()], line[plus.start() :]
         closed = sum(map(head.count, "({[")) == sum(map(head.count, ")}]"))
         if closed and width(head) <= room:

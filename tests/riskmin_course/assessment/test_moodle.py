@@ -115,7 +115,7 @@ def test_texts_are_html_with_moodles_formulas_and_stand_alone(categories):
 
 @pytest.mark.parametrize("text", ["{1, 2}", "#1 <b> & 'two'", "a \\", "100% = all"])
 def test_text_cannot_end_a_field_early(text):
-    part = Choice("", (Option(text, True, text), Option("other", False, text)), 1)
+    part = Choice("", (Option(text, True, text), Option("other", False, text)))
     _, _, body = FIELD.fullmatch(field(part, None)).groups()
     assert answers(body) == [(100, text, text), (0, "other", text)]
 

@@ -4,8 +4,9 @@ from fractions import Fraction
 
 import pytest
 
+from riskmin_course.errors import Refusal
+from riskmin_course.problems import family, number, problem
 from riskmin_course.problems.draw import Draw, require
-from riskmin_course.problems.model import family, number, problem
 from riskmin_course.problems.text import LINE, add, rounded, tex, typeset, width
 
 
@@ -36,14 +37,14 @@ def test_impossible_conditions_name_the_family():
     def never(draw):
         require(False)
 
-    with pytest.raises(RuntimeError, match="never, seed 4"):
+    with pytest.raises(Refusal, match="never, seed 4"):
         never.problem(4)
 
 
 def test_drawing_keeps_the_verdict():
     draw = Draw("any", 1)
     verdict = draw.verdict(1000)
-    assert sum(draw.law(4)) == 1 and sum(draw.deviations(5, 3)) == 0
+    assert sum(draw.probabilities(4)) == 1 and sum(draw.deviations(5, 3)) == 0
     assert draw.verdict(1000) == verdict != Draw("other", 1).verdict(1000)
 
 
