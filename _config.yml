@@ -4,6 +4,10 @@ copyright: "2026"
 only_build_toc_files: true
 exclude_patterns: [_build, ".*", "**.ipynb_checkpoints"]
 
+riskmin:
+  # Every other notebook is a section, and gets slides and a place on the Practice page.
+  not_sections: [chapters/your-data, chapters/cheat-sheet, chapters/practice-exam]
+
 execute:
   execute_notebooks: cache
   timeout: 300

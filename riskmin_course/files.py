@@ -1,4 +1,4 @@
-"""Write all of a command's files or none, and never overwrite one."""
+"""Read folders, and write all of a command's files or none, never overwriting one."""
 
 import os
 from collections.abc import Collection, Mapping
@@ -6,6 +6,21 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from .errors import Refusal
+
+# Files by their path from a course's root, with forward slashes.
+Files = dict[str, bytes]
+
+
+def read_files(root: Path, *names: str) -> Files:
+    """Read those of these files and folders that exist, without hidden files and caches."""
+    paths = [path for name in names for path in (root / name, *(root / name).rglob("*"))]
+    found = sorted(path.relative_to(root) for path in paths if path.is_file())
+    return {
+        name.as_posix(): (root / name).read_bytes()
+        for name in found
+        # In a wheel, `_book` is the book inside the package.
+        if not any(p.startswith(".") or p in ("__pycache__", "_book") for p in name.parts)
+    }
 
 
 def refuse_existing(paths: Collection[Path]) -> None:

@@ -1,164 +1,175 @@
-"""Take pages or solutions out of a book, so that what stays reads and builds as a whole.
+"""Choose what of a course goes into an edition, so that it reads and builds as a whole."""
 
-To outlast rewording, the rules look only at tags, at links, and at the words "solutions"
-and "your answer".
-"""
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
 
-import json
-import re
-from collections.abc import Callable, Collection
-from pathlib import PurePosixPath
+import yaml
 
-from ..book import Files, section_key
-from ..markup import FORMULA, LINK, notebook_bytes, replace_links
-
-LANDING_PAGES = ("index.md", "index.ipynb")
-# Pages that give answers away. A sentence that links to one is only a signpost to it.
-ANSWER_PAGES = ("practice.md", "teaching.md")
-# Pages whose first cell tells a reader what the book offers. Elsewhere, "solutions" is
-# mathematics.
-_FRONT_PAGES = ("running.md", "practice-exam.ipynb")
-
-_QUIZ_OPTION = re.compile(r"(?ms)^(:{3,}|`{3,})\{dropdown\} ([^\n]+)\n.*?^\1$")
-_PROMISE = re.compile(r"\b(?:solutions|worked solution|your answers?)\b", re.IGNORECASE)
-# Where the promise can go and leave its sentence whole.
-_PROMISE_IN_PASSING = re.compile(
-    r"\swith\s(?:\w+\s)?solutions\b|,\ssolutions(?=,|\sand\b)|\sthat\s\w+\syour\sanswers?\b"
-)
-
-_MARKER = r"(?:[-*+]|\d+\.) "
-_PROSE_LINE = rf"(?!{_MARKER}|[|#:]|```|\$\$)\S.*"
-_PARAGRAPH = re.compile(
-    rf"(?m)^( *(?:{_MARKER})?)({_PROSE_LINE}(?:\n *{_PROSE_LINE})*)(\n?)"
-)
-_SENTENCE = re.compile(rf"(?s)(?:{FORMULA}|{LINK}|.)+?(?:[.?!][*)\"”]*(?:\s+|\Z)|\Z)")
-_ROW = re.compile(r"(?m)^\|.*\n?")
-_TABLE_WITHOUT_ROWS = re.compile(r"(?m)^\|.*\n\|[-:| ]+(?:\n(?!\|)|\Z)")
+from ..errors import Refusal
+from ..files import Files, read_files
+from ..source import Course, Page, read_page
+from ..source.check import undefined_names
+from ..source.contents import files_of, pruned
+from ..source.course import PRIVATE
+from ..source.editing import with_spans_replaced, with_texts
+from ..source.files import files_for_code, is_page_link, published_files
+from ..source.spans import Span, local_path
+from .unsolved import without_solutions
 
 
-def without_solutions(files: Files) -> Files:
-    """Drop the solutions, the quiz answers, the pages of answers, and every promise."""
-    files = without_pages(files, ANSWER_PAGES)
-    for path, content in files.items():
-        name = PurePosixPath(path).name
-        if name.endswith(".ipynb"):
-            content = _without_answers(content)
-        if name in LANDING_PAGES:
-            content = edit_markdown(path, content, _without_promises)
-        elif name in _FRONT_PAGES:
-            content = edit_markdown(
-                path, content, lambda t: _without_promises(t) if t.startswith("# ") else t
-            )
-        files[path] = content
-    return files
+class Edition:
+    """Some of a course's listed pages, of which some keep their solutions.
 
-
-def only_sections(files: Files, keys: Collection[str]) -> Files:
-    """Of the notebooks, keep these sections and the landing page, which says so."""
-    names = [PurePosixPath(path).name for path in files if path.endswith(".ipynb")]
-    others = [n for n in names if section_key(n) not in keys and n not in LANDING_PAGES]
-    # That page is the manual of the notebook for a reader's own data.
-    files = without_pages(files, [*others, "reading-tables.md"])
-    note = f"*This copy holds only {', '.join(keys)}. Other sections are in the full book.*"
-    for path in (f"chapters/{name}" for name in LANDING_PAGES):
-        if path in files:
-            files[path] = edit_markdown(
-                path, files[path], lambda text: re.sub(r"\A# .*", rf"\g<0>\n\n{note}", text)
-            )
-    return files
-
-
-def without_pages(files: Files, names: Collection[str]) -> Files:
-    """Drop the pages with these file names, and what leads to them.
-
-    A link becomes plain words. A signpost goes whole: a sentence that links to a page of
-    answers and, on the landing page, a row of the map or a sentence about a lost page.
+    `sections` and `solutions_for` hold keys or names of pages, and None means all.
     """
 
-    def linked(text: str) -> set[str]:
-        targets = (found["target"] for found in re.finditer(LINK, text))
-        return {target.partition("#")[0].removeprefix("./") for target in targets}
+    def __init__(
+        self,
+        course: Course,
+        sections: Sequence[str] | None = None,
+        solutions_for: Sequence[str] | None = None,
+    ) -> None:
+        self.course = course
+        self.is_unsolved = solutions_for is not None
+        self.solved = course.pages if solutions_for is None else course.named(solutions_for)
+        landing, *others = course.pages
+        if sections is not None:
+            chosen = course.named(sections)
+            # The Markdown pages that are no sections are there to look things up.
+            others = [p for p in others if p in chosen or not (p.key or p.notebook)]
+            landing = _with_note(landing, [page.key or page.stem for page in chosen])
+        self.keys = [page.key for page in others if page.key]
+        self.solved_keys = [page.key for page in others if page.key and page in self.solved]
 
-    def unlink(words: str, target: str) -> str:
-        link = f"[{words}]({target})"
-        return words if linked(link) <= gone else link
+        pages = [landing if course.pages[0] in self.solved else _unsolved(landing)]
+        for page in others:
+            if page.is_practice and self.is_unsolved and not self.solved_keys:
+                continue
+            page = page if page in self.solved else _unsolved(page)
+            if any(cell.source.strip() for cell in page.cells):
+                pages.append(page)
+        self.pages = without_dead_links(pages, course)
 
-    def on_any_page(text: str) -> str:
-        text = _without(text, lambda part: bool(linked(part) & gone & set(ANSWER_PAGES)))
-        return replace_links(text, unlink)
+    def sources(self) -> Files:
+        """Return all that the site is built from."""
+        root = self.course.root
+        return {
+            "_config.yml": self._config(),
+            "_toc.yml": self._toc(),
+            **read_files(root, *_named_in_config(self.course)),
+            **needed_files(self.pages),
+            **{page.path: page.content for page in self.pages},
+            **self._problems(),
+        }
 
-    def is_signpost(part: str) -> bool:
-        lost = linked(part) & gone
-        return bool(lost) and (lost == linked(part) or not part.startswith("|"))
+    def _config(self) -> bytes:
+        if not self.is_unsolved:
+            return read_files(self.course.root, "_config.yml").get("_config.yml", b"")
+        settings = self.course.settings | {"book_problems": False}
+        return _yaml(self.course.config | {"riskmin": settings})
 
-    def on_landing_page(text: str) -> str:
-        return on_any_page(_without(text, is_signpost))
+    def _toc(self) -> bytes:
+        """Write the contents anew for students, as its comments may name private pages."""
+        root, kept = self.course.root, {page.path for page in self.pages}
+        toc = pruned(self.course.toc, lambda *entry: bool(kept & {*files_of(root, *entry)}))
+        if toc == self.course.toc and not self.is_unsolved:
+            return (root / "_toc.yml").read_bytes()
+        return _yaml(toc)
 
-    gone, kept = set(names), {}
-    for path, content in files.items():
-        name = PurePosixPath(path).name
-        if path == "_toc.yml":
-            kept[path] = _without_entries(content.decode(), gone).encode()
-        elif name not in gone:
-            edit = on_landing_page if name in LANDING_PAGES else on_any_page
-            kept[path] = edit_markdown(path, content, edit)
-    return kept
-
-
-def edit_markdown(path: str, content: bytes, edit: Callable[[str], str]) -> bytes:
-    """Edit a Markdown file or each Markdown cell of a notebook. Leave other files."""
-    if path.endswith(".md"):
-        return edit(content.decode().replace("\r\n", "\n")).encode()
-    if not path.endswith(".ipynb"):
-        return content
-    notebook = json.loads(content)
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "markdown":
-            cell["source"] = edit("".join(cell["source"])).splitlines(keepends=True)
-    return notebook_bytes(notebook)
-
-
-def _without_answers(content: bytes) -> bytes:
-    notebook = json.loads(content)
-    notebook["cells"] = [
-        c for c in notebook["cells"] if "solution" not in c["metadata"].get("tags", [])
-    ]
-    for cell in notebook["cells"]:
-        source = "".join(cell["source"])
-        if "quiz" in cell["metadata"].get("tags", []):
-            source = _QUIZ_OPTION.sub(r"\2\n", source)
-        # Under this heading stands only how to open the answers.
-        source = re.sub(r"(?ms)^(## Quiz)$.*", r"\1", source)
-        cell["source"] = source.splitlines(keepends=True)
-    return notebook_bytes(notebook)
-
-
-def _without_promises(text: str) -> str:
-    return _without(_PROMISE_IN_PASSING.sub("", text), lambda s: bool(_PROMISE.search(s)))
-
-
-def _without(text: str, unwanted: Callable[[str], bool]) -> str:
-    """Drop the unwanted sentences and table rows, and what is empty without them."""
-
-    def shorten(paragraph: re.Match[str]) -> str:
-        marker, words, end = paragraph.groups()
-        if not unwanted(words):
-            return paragraph[0]
-        sentences = (found[0] for found in _SENTENCE.finditer(words))
-        rest = "".join(s for s in sentences if not unwanted(s)).rstrip()
-        only_a_lead = re.fullmatch(r"(\*\*[^*]+\*\*)?", rest)
-        return "" if only_a_lead else marker + rest + end
-
-    rows = _ROW.sub(lambda row: "" if unwanted(row[0]) else row[0], text)
-    return _PARAGRAPH.sub(
-        shorten, _TABLE_WITHOUT_ROWS.sub("", rows) if rows != text else text
-    )
+    def _problems(self) -> Files:
+        """A file of families goes along only if all of them may."""
+        files: dict[Path, set[str]] = {}
+        for family in self.course.all_families.values():
+            files.setdefault(family.file, set()).add(family.section)
+        allowed = {*self.solved_keys}
+        kept = [
+            file
+            for file, keys in files.items()
+            if keys <= allowed or (keys & allowed and not self.is_unsolved)
+        ]
+        # The course's own come last, and replace the book's of the same name.
+        kept.sort(key=lambda file: file.is_relative_to(self.course.root / "problems"))
+        return {f"problems/{file.name}": file.read_bytes() for file in kept}
 
 
-def _without_entries(toc: str, names: Collection[str]) -> str:
-    """Edit `_toc.yml` as text, since `riskmin copy` may not count on a YAML library."""
-    for name in names:
-        toc = re.sub(
-            rf"(?m)^( *)- file: chapters/{re.escape(name)}\s*?\n(?:\1 .*\n)*", "", toc
+def _unsolved(page: Page) -> Page:
+    shorter = read_page(page.root, page.path, without_solutions(page))
+    if fault := next(undefined_names(shorter), None):
+        raise Refusal(
+            f"Without its solutions, {fault.place} would fail: "
+            f"{fault.message.partition('. ')[0]}. Code that follows a solution counts as "
+            "part of it, up to the next Markdown cell. Put such a cell before the code "
+            "that students need, or move that code above the exercise."
         )
-    return re.sub(r"(?m)^( *)- caption: .*\n(?:\1  \w.*\n)+(?!\1 )", "", toc)
+    return shorter
+
+
+def _with_note(landing: Page, names: Collection[str]) -> Page:
+    note = f"*This copy holds only {', '.join(names)}. The rest is in the full course.*"
+    texts = [cell.source for cell in landing.cells]
+    for at, cell in enumerate(landing.cells):
+        heading = f"# {landing.title}"
+        if cell.is_markdown and heading in cell.source:
+            texts[at] = cell.source.replace(heading, f"{heading}\n\n{note}\n", 1)
+            break
+    return read_page(landing.root, landing.path, with_texts(landing, texts))
+
+
+def without_dead_links(pages: Sequence[Page], course: Course) -> list[Page]:
+    """Turn each link to a page or a box that these pages lack into its words."""
+    anchors = {name: page.anchors for page in pages for name in (page.path, page.docname)}
+    left = {anchor for page in pages for anchor in page.anchors}
+    lost = {
+        label: page for page in course.pages for label in page.anchors if label not in left
+    }
+
+    def unlinked(page: Page) -> Page:
+        def words(span: Span) -> str | None:
+            if (
+                span.kind in ("{eq}", "{prf:ref}", "{ref}", "{numref}")
+                and span.target in lost
+            ):
+                target = lost[span.target].targets.get(span.target)
+                return span.words or (target.caption if target else span.target)
+            if span.kind not in ("link", "{doc}") or span.target in left:
+                return None
+            path, anchor = local_path(page.path, span.target), span.target.partition("#")[2]
+            is_gone = is_page_link(page, span.target) and path not in anchors
+            return (span.words or span.target) if is_gone or anchor in lost else None
+
+        content = with_spans_replaced(page, words)
+        return page if content is page.content else read_page(page.root, page.path, content)
+
+    return [unlinked(page) for page in pages]
+
+
+def needed_files(pages: Sequence[Page]) -> Files:
+    """Return the images and data that these pages name. No other file is handed out."""
+    files = {}
+    for page in pages:
+        for _, path in (*published_files(page), *files_for_code(page)):
+            is_ours = path.partition("/")[0] not in ("..", PRIVATE, "problems")
+            if is_ours and not path.endswith(".ipynb") and (page.root / path).is_file():
+                files[path] = (page.root / path).read_bytes()
+    return files
+
+
+def _named_in_config(course: Course) -> Iterator[str]:
+    config = course.config
+    sphinx = config.get("sphinx") or {}
+    names = [
+        "_static",
+        config.get("logo"),
+        (config.get("html") or {}).get("favicon"),
+        *(config.get("bibtex_bibfiles") or []),
+        *(sphinx.get("local_extensions") or {}).values(),
+    ]
+    for setting in ("html_static_path", "html_extra_path", "templates_path"):
+        names += (sphinx.get("config") or {}).get(setting) or []
+    for name in filter(None, names):
+        if course.root in (course.root / name).resolve().parents:
+            yield name
+
+
+def _yaml(settings: object) -> bytes:
+    return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True).encode()

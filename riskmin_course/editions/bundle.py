@@ -1,61 +1,79 @@
 """The plain edition as a folder that runs by itself, and its notebooks' first cell."""
 
-import json
 import re
 import textwrap
 import tomllib
-from collections.abc import Callable
-from pathlib import PurePosixPath
+from collections.abc import Sequence
 
-from ..book import PACKAGE, ROOT, Files, read_files, template
-from ..markup import replace_links
-from .abridge import ANSWER_PAGES, edit_markdown, without_pages
-from .plain import plain_page
+from ..files import Files, read_files
+from ..source import BOOK, PACKAGE, Course, Page, read_page
+from ..source.editing import with_spans_replaced
+from ..source.spans import Span, local_path
+from .abridge import needed_files, without_dead_links
+from .plain import plain_notebook, plain_path
+from .templates import template
 
 NAME = "advanced-risk-minimization"
-# The reference of the package exists only once Sphinx has built it.
-SITE_ONLY = (*ANSWER_PAGES, "api.md")
 
-IN_THE_FOLDER = "In the folder above this notebook, run: python start.py"
+IN_THE_FOLDER = "In the folder that holds start.py, run: python start.py"
 IN_THE_ZIP = (
     f"It comes in {NAME}.zip, under the download button of the book's site. "
     "Unzip that, and in its folder run: python start.py"
 )
 
 
-def bundle(files: Files, convert: Callable[[str, bytes, str], bytes] = plain_page) -> Files:
-    """Return the book's pages made plain, `riskmin`, and what installs and starts it."""
-    pages = {
-        path: convert(path, content, cell_that_points(IN_THE_FOLDER))
-        for path, content in without_pages(files, SITE_ONLY).items()
-        if path.endswith((".ipynb", ".md"))
+def offline_pages(pages: Sequence[Page], course: Course) -> list[Page]:
+    """Leave out the pages that only the site can fill, and the links to them."""
+    return without_dead_links([page for page in pages if not page.needs_the_site], course)
+
+
+def bundle(pages: Sequence[Page], course: Course) -> Files:
+    """Return these pages as plain notebooks, `riskmin`, and what installs and starts it."""
+    pages = offline_pages(pages, course)
+    first_cell = cell_that_points(IN_THE_FOLDER)
+    notebooks = {
+        plain_path(page): read_page(
+            page.root, plain_path(page), plain_notebook(page, first_cell)
+        )
+        for page in pages
     }
-    package = read_files(PACKAGE.parent, "riskmin")
+    names = {name: plain_path(page) for page in pages for name in (page.path, page.docname)}
     project, _ = _pyproject().split("# The plain edition's pyproject.toml ends here.")
     return {
-        "README.md": template("plain-readme.md"),
+        "README.md": template("plain-readme.md", title=course.title),
         "start.py": template("start.py"),
         "pyproject.toml": project.encode(),
-        **read_files(ROOT, "LICENSE", "LICENSE-TEXT"),
-        **_linked_by_cell(pages),
-        **package,
+        **licenses(course),
+        **needed_files(pages),
+        **{
+            path: _linked_by_cell(page, notebooks, names)
+            for path, page in notebooks.items()
+        },
+        **read_files(PACKAGE.parent, "riskmin"),
     }
 
 
-def _linked_by_cell(pages: Files) -> Files:
+def licenses(course: Course) -> Files:
+    names = ("LICENSE", "LICENSE-TEXT")
+    return read_files(BOOK, *names) | read_files(course.root, *names)
+
+
+def _linked_by_cell(page: Page, notebooks: dict[str, Page], names: dict[str, str]) -> bytes:
     """In another notebook, JupyterLab finds no anchor, but it finds a cell by its id."""
-    better = {}
-    for path in pages:
-        for cell in json.loads(pages[path])["cells"] if path.endswith(".ipynb") else []:
-            name = PurePosixPath(path).name
-            for anchor in re.findall(r'<a id="([^"]+)">', "".join(cell["source"])):
-                if "id" in cell:
-                    better[f"{name}#{anchor}"] = f"{name}#cell-id={cell['id']}"
 
-    def relink(text: str) -> str:
-        return replace_links(text, lambda words, to: f"[{words}]({better.get(to, to)})")
+    def relink(span: Span) -> str | None:
+        path = names.get(local_path(page.path, span.target) or "")
+        if span.kind != "link" or path is None:
+            return None
+        address, _, anchor = span.target.partition("#")
+        for cell in notebooks[path].cells:
+            if cell.id and f'<a id="{anchor}">' in cell.source:
+                anchor = f"cell-id={cell.id}"
+                break
+        address = re.sub(r"\.(md|ipynb)$", "", address)
+        return span.to(f"{address}.ipynb#{anchor}".rstrip("#"))
 
-    return {path: edit_markdown(path, content, relink) for path, content in pages.items()}
+    return with_spans_replaced(page, relink)
 
 
 def cell_that_points(advice: str) -> str:
@@ -95,4 +113,4 @@ if missing:
 
 
 def _pyproject() -> str:
-    return (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    return (BOOK / "pyproject.toml").read_text(encoding="utf-8")

@@ -1,43 +1,49 @@
-"""Write out a copy of the book that stands alone: to edit and publish, or only to run."""
+"""Write out a copy of a course that stands alone: to edit and publish, or only to run."""
 
 import os
+import tomllib
 from pathlib import Path
 
-from .. import book
-from ..book import PACKAGE, ROOT, Files, read_files, template
-from ..files import write_new
-from .abridge import only_sections, without_solutions
-from .bundle import bundle
+from ..errors import Refusal
+from ..files import Files, read_files, write_new
+from ..source import BOOK, PACKAGE, Course
+from ..source.course import PRIVATE
+from .abridge import Edition
+from .bundle import bundle, licenses
+from .templates import template
+
+ENVIRONMENT = ("pyproject.toml", "requirements.txt", "runtime.txt")
 
 
 def copy(
-    directory: Path,
+    course: Course,
     *,
+    directory: Path,
     solutions: bool = True,
+    solutions_for: list[str] | None = None,
     plain: bool = False,
     sections: list[str] | None = None,
 ) -> None:
-    keys = list(book.sections(sections))
-    files = read_files(
-        ROOT, "_config.yml", "_toc.yml", "LICENSE", "LICENSE-TEXT", "chapters"
-    )
-    if sections:
-        files = only_sections(files, keys)
-    if not solutions:
-        files = without_solutions(files)
-
+    if directory.resolve() == course.root:
+        raise Refusal("DIR is the course itself. Name a new folder, such as ../class.")
+    edition = Edition(course, sections, solutions_for or (None if solutions else []))
     in_the_way = []
     if plain:
-        files = bundle(files)
+        files = bundle(edition.pages, course)
         next_step = f'To open the notebooks, run\n  python "{directory / "start.py"}"'
     else:
+        files = edition.sources() | licenses(course)
         # A lecturer's folder may well have a README or requirements of its own.
-        for name, part in _repository_parts(solutions).items():
+        for name, part in _repository_parts(edition).items():
             if os.path.lexists(directory / name):
                 in_the_way.append(name)
             else:
                 files |= part
+        if ".gitignore" in in_the_way and not (directory / PRIVATE).exists():
+            files[f"{PRIVATE}/.gitignore"] = b"*\n"
         next_step = f'To build the site, run\n  jupyter-book build "{directory}"'
+        if "guide/README.md" in files:
+            next_step += f"\nTo write in it, read {directory / 'guide' / 'README.md'}."
 
     write_new({directory / name: content for name, content in files.items()})
     if in_the_way:
@@ -45,23 +51,50 @@ def copy(
             f"Kept your own {', '.join(in_the_way)}. The site builds all the same. To "
             "publish this folder as a repository, compare with a copy in a new folder."
         )
+    if left := _left_behind(course):
+        print(f"Left out, since _toc.yml and its pages do not name them: {', '.join(left)}")
+    if edition.is_unsolved:
+        released = ", ".join(page.key or page.stem for page in edition.solved)
+        print(f"Solutions and quiz keys: {f'only for {released}' if released else 'none'}.")
     print(f"Wrote {len(files)} files to {directory}. {next_step}")
 
 
-def _repository_parts(solutions: bool) -> dict[str, Files]:
-    """Return what pip, Binder and GitHub Pages need, by the file or folder it takes up."""
-    course = {
-        path: content
-        for path, content in read_files(PACKAGE.parent, "riskmin_course").items()
-        if solutions or not path.startswith("riskmin_course/problems/")
-    }
-    single = read_files(ROOT, "pyproject.toml", "requirements.txt", "runtime.txt") | {
-        "README.md": template("copy-readme.md"),
+def _left_behind(course: Course) -> list[str]:
+    """Return the files beside the pages that no copy gets."""
+    whole = Edition(course).sources()
+    folders = {page.path.partition("/")[0] for page in course.pages if "/" in page.path}
+    beside = [path for folder in folders for path in (course.root / folder).rglob("*")]
+    paths = [path.relative_to(course.root) for path in beside if path.is_file()]
+    return sorted(
+        path.as_posix()
+        for path in paths
+        if path.as_posix() not in whole
+        and not any(part.startswith((".", "__pycache__")) for part in path.parts)
+    )
+
+
+def _repository_parts(edition: Edition) -> dict[str, Files]:
+    """Return what pip, Binder, GitHub Pages and an author need, by the name it takes up."""
+    course = edition.course
+    single = read_files(BOOK, *ENVIRONMENT)
+    if _version(course.root) == _version(BOOK):  # She may have added libraries.
+        single |= read_files(course.root, *ENVIRONMENT)
+    single |= {
+        "README.md": template("copy-readme.md", title=course.title),
         ".gitignore": template("gitignore"),
         ".github/workflows/pages.yml": template("pages.yml"),
     }
-    return {
+    parts = {
         "riskmin": read_files(PACKAGE.parent, "riskmin"),
-        "riskmin_course": course,
+        "riskmin_course": read_files(PACKAGE.parent, "riskmin_course"),
         **{path: {path: content} for path, content in single.items()},
     }
+    # The guide's templates have solutions, which a lecturer's own may well repeat.
+    return parts if edition.is_unsolved else parts | {"guide": read_files(BOOK, "guide")}
+
+
+def _version(root: Path) -> tuple[str, str] | None:
+    if not (root / "pyproject.toml").is_file():
+        return None
+    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8")).get("project", {})
+    return project.get("name"), project.get("version")

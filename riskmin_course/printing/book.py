@@ -2,8 +2,6 @@
 
 import html
 import io
-import subprocess
-import sys
 import tempfile
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
@@ -13,11 +11,8 @@ import yaml
 from bs4 import BeautifulSoup, Tag
 from pypdf import PdfReader
 
-from ..book import ROOT
-from ..book import sections as find_sections
-from ..editions.bundle import NAME
 from ..errors import Refusal
-from .browser import HOW_TO_GET, MATH_IS_READY, chromium, find_chromium
+from .browser import MATH_IS_READY, chromium
 
 FOOTER = (
     '<div style="width: 100%; font: 8pt sans-serif; text-align: center" '
@@ -25,45 +20,7 @@ FOOTER = (
 )
 
 
-def pdf(book: Path, *, sections: list[str] | None = None) -> None:
-    """Bring the site of a book up to date, and print all of it or some sections."""
-    if not all((book / name).is_file() for name in ("_config.yml", "_toc.yml")):
-        raise Refusal(
-            f"{book} is no copy of the book: it needs _config.yml and _toc.yml. "
-            "riskmin copy DIR, without --plain, writes one."
-        )
-    chosen = find_sections(sections, book / "chapters") if sections else {}
-    if find_chromium() is None:
-        raise Refusal(HOW_TO_GET)
-    print("Building the site", flush=True)
-    program = "from jupyter_book.cli.main import main; main()"
-    if subprocess.call([sys.executable, "-P", "-c", program, "build", book.resolve()]):
-        raise Refusal("The site did not build, so nothing was printed.")
-    target = book / "_build" / f"{'-'.join([NAME, *chosen])}.pdf"
-    only = [path.stem for path in chosen.values()]
-    save(print_site(book, book / "_build" / "html", only), target)
-
-
-def main(site: str = "_build/html", target: str = f"_build/{NAME}.pdf") -> None:
-    """Print a site of this book that is built already."""
-    if not Path(site, "index.html").exists():
-        raise SystemExit(f"{site} holds no built site: run `make book` first")
-    save(print_site(ROOT, Path(site)), Path(target))
-
-
-def save(content: bytes, target: Path) -> None:
-    """Replace an earlier printing only by a whole one."""
-    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        draft = Path(folder, target.name)
-        try:
-            draft.write_bytes(content)
-            draft.replace(target)
-        except OSError as error:
-            raise Refusal(f"Could not write {target}: {error.strerror}.") from error
-    print(f"Wrote {target}")
-
-
-def read_page(path: Path) -> BeautifulSoup:
+def read_built_page(path: Path) -> BeautifulSoup:
     """Read a page, with addresses of styles, scripts and images that hold anywhere."""
     page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
     for tag in page.select("link[href], [src]"):
@@ -76,7 +33,7 @@ def pages_in_order(site: Path, root: str) -> dict[Path, str]:
     """Return each page with the caption of its part, as the site's sidebar lists them."""
     first = site / f"{root.removesuffix('.md').removesuffix('.ipynb')}.html"
     pages, caption = {first: ""}, ""
-    for tag in read_page(first).select("nav.bd-links :is(p.caption, a.internal)"):
+    for tag in read_built_page(first).select("nav.bd-links :is(p.caption, a.internal)"):
         if tag.name == "p":
             caption = tag.get_text()
         elif path := urlsplit(str(tag["href"])).path:
@@ -122,7 +79,7 @@ def one_document(book: Path, site: Path, only: Collection[str]) -> str:
             continue
         if caption != part:
             contents.append(f"<h3>{html.escape(part := caption)}</h3>")
-        page = read_page(path)
+        page = read_built_page(path)
         # Of the scripts, only MathJax is wanted: the others would fold things again.
         for tag in page.select("head link[rel=stylesheet], head script"):
             if tag.name == "link" or "mathjax" in str(tag).lower():

@@ -10,6 +10,8 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from . import reading
+
 FOLDER = Path(__file__).parent
 ROOMS = ["pages", "practice", "slides"]
 
@@ -27,6 +29,9 @@ def own_fingerprint() -> str:
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("site_fingerprint", own_fingerprint(), rebuild="env")
     app.connect("config-inited", add_static_files, priority=400)
+    # The contents are read at priority 900, and a fault of theirs has no cure there.
+    app.connect("config-inited", reading.read, priority=100)
+    app.connect("doctree-read", reading.mark_quizzes, priority=100)
     for room in ROOMS:
         app.setup_extension(f"{__name__}.{room}")
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -76,3 +76,21 @@ def cell_tags(cell: nodes.container) -> list[str]:
 def leave_unfolded(cell: nodes.container) -> None:
     """Keep MyST-NB from folding a cell. It does so in a post-transform of priority 199."""
     cell["hide_mode"] = None
+
+
+def dropdowns(document: nodes.Element) -> list[nodes.container]:
+    """The `{dropdown}` boxes of a page, as sphinx-design has read them."""
+    boxes = document.findall(nodes.container)
+    return [box for box in boxes if box.get("design_component") == "dropdown"]
+
+
+def add_dropdown_classes(dropdown: nodes.container, *classes: str) -> None:
+    """Add classes to the node, and to the `<details>` that sphinx-design makes of it."""
+    dropdown["classes"] += classes
+    dropdown["container_classes"] += classes
+
+
+def copied_files(env: BuildEnvironment) -> set[str]:
+    """The images and downloads that the pages now use, by their paths in the site."""
+    images = {f"_images/{name}" for _pages, name in env.images.values()}
+    return images | {f"_downloads/{name}" for _pages, name in env.dlfiles.values()}

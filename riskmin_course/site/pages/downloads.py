@@ -1,6 +1,5 @@
 """Offer the plain edition: each notebook by itself, and all of them in one zip."""
 
-import posixpath
 import shutil
 import zipfile
 from functools import partial
@@ -10,23 +9,20 @@ from urllib.parse import quote, urlsplit
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.util import logging
 
-from ...book import Files
-from ...editions.abridge import edit_markdown, without_pages
 from ...editions.bundle import (
     IN_THE_ZIP,
     NAME,
-    SITE_ONLY,
     bundle,
     cell_that_installs,
     cell_that_points,
 )
-from ...editions.plain import plain_page
-from ...errors import Refusal
-from ...markup import replace_links
-
-logger = logging.getLogger(__name__)
+from ...editions.plain import plain_notebook
+from ...source import Page, read_page
+from ...source.editing import with_spans_replaced
+from ...source.spans import Span, local_path
+from .. import internals
+from ..reading import course_of
 
 ZIP = f"{NAME}.zip"
 
@@ -68,7 +64,7 @@ def add_buttons(_app: Sphinx, page: str, _template: str, context: dict, *_: Any)
             "label": f"download-{label}-button",
         }
 
-    for group in context.get("header_buttons", []):
+    for group in internals.header_buttons(context):
         if group.get("label") == "download-buttons":
             buttons = group["buttons"]
             if context["page_source_suffix"] == ".ipynb":
@@ -84,53 +80,43 @@ def add_buttons(_app: Sphinx, page: str, _template: str, context: dict, *_: Any)
 def write_downloads(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
-    # Only the site's own pages: the folder may hold others that are not for students.
-    paths = sorted(Path(app.env.doc2path(page, False)) for page in app.env.found_docs)
-    pages = {path.as_posix(): Path(app.srcdir, path).read_bytes() for path in paths}
+    course = course_of(app)
+    url = app.config.html_theme_options["repository_url"]
     with zipfile.ZipFile(Path(app.outdir, ZIP), "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, content in bundle(pages, plain_or_source).items():
+        for path, content in bundle(course.pages, course).items():
             archive.writestr(f"{NAME}/{path}", content)
 
     folder = Path(app.outdir, "plain")
     shutil.rmtree(folder, ignore_errors=True)
-    for path, content in single_notebooks(app, pages).items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(content)
-
-
-def single_notebooks(app: Sphinx, pages: Files) -> Files:
-    url = app.config.html_theme_options["repository_url"]
     first_cell = cell_that_installs(url) if url else cell_that_points(IN_THE_ZIP)
-    notebooks = {}
-    for path, content in without_pages(pages, SITE_ONLY).items():
-        if path.endswith(".ipynb"):
-            relink = partial(replace_links, new=partial(public_link, app, path))
-            notebooks[path] = plain_or_source(
-                path, edit_markdown(path, content, relink), first_cell
-            )
-    return notebooks
+    for page in (page for page in course.pages if page.notebook):
+        content = with_spans_replaced(page, partial(public_link, app, page))
+        file = folder / page.path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(
+            plain_notebook(read_page(page.root, page.path, content), first_cell)
+        )
 
 
-def public_link(app: Sphinx, source: str, words: str, target: str) -> str:
-    """A notebook alone has no neighbors: link to the site, or else to the repository."""
-    parts = urlsplit(target)
-    path = posixpath.normpath(posixpath.join(posixpath.dirname(source), parts.path))
-    page, anchor = posixpath.splitext(path)[0], parts.fragment
-    if not parts.scheme and parts.path and page in app.env.found_docs:
-        if site := app.config.html_baseurl:
-            if known := app.env.metadata[page].get("myst_slugs", {}).get(anchor):
-                anchor = known[1]
-            target = f"{site.rstrip('/')}/{quote(page)}.html#{anchor}".rstrip("#")
-        elif url := app.config.html_theme_options["repository_url"]:
-            target = f"{url}/blob/HEAD/{quote(path)}#{anchor}".rstrip("#")
-    return f"[{words}]({target})"
-
-
-def plain_or_source(path: str, content: bytes, first_cell: str) -> bytes:
-    """A lecturer's page may use any of MyST. That is a warning, which she can suppress."""
-    try:
-        return plain_page(path, content, first_cell)
-    except Refusal as refusal:
-        message = f"{refusal}, so its download stays in MyST"
-        logger.warning(message, type="riskmin", subtype="plain", once=True)
-        return content
+def public_link(app: Sphinx, source: Page, span: Span) -> str | None:
+    """A notebook alone has no neighbors. Link to the site or the repository, if known."""
+    path = local_path(source.path, span.target) if span.kind == "link" else None
+    if path is None:
+        return None
+    course, anchor = course_of(app), urlsplit(span.target).fragment
+    page = next((p for p in course.pages if path in (p.path, p.docname)), None)
+    if page is source:
+        return span.to(f"#{anchor}")
+    if page and (site := app.config.html_baseurl):
+        if known := internals.anchors(app.env, page.docname).get(anchor):
+            anchor = known[1]
+        address = f"{site.rstrip('/')}/{quote(page.docname)}.html"
+    elif (
+        page
+        and not page.needs_the_site
+        and (url := app.config.html_theme_options["repository_url"])
+    ):
+        address = f"{url}/blob/HEAD/{quote(page.path)}"
+    else:
+        return span.words
+    return span.to(f"{address}#{anchor}".rstrip("#"))

@@ -8,49 +8,21 @@ from importlib import metadata, util
 from pathlib import Path
 
 import nbformat
-import zmq
 from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn
-from jupyter_client import AsyncKernelManager
-from jupyter_client.kernelspec import KernelSpecManager
-from nbclient import execute
-from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 from sphinx.util import logging
-from traitlets import default
-from traitlets.config import Config as JupyterConfig
+
+from ...editions.running import failure, run
+from .. import internals
+from ..reading import stop
 
 logger = logging.getLogger(__name__)
 
 LIBRARIES = ["numpy", "scipy", "matplotlib", "pandas", "scikit-learn", "statsmodels"]
-
-
-class ThisPython(AsyncKernelManager):
-    """Ignore the installed kernels, so that "python3" is the Python that runs this."""
-
-    @default("kernel_spec_manager")
-    def _without_installed_kernels(self) -> KernelSpecManager:
-        return KernelSpecManager(kernel_dirs=[])
-
-
-def run(notebook: NotebookNode, folder: Path, timeout: int = 300) -> NotebookNode:
-    """Execute a notebook in place, in a fresh kernel, whichever kernel it names."""
-    # Without encryption, every kernel prints a warning as it starts.
-    encryption = "auto" if zmq.has("curve") else "disabled"
-    config = JupyterConfig({"KernelManager": {"transport_encryption": encryption}})
-    return execute(
-        notebook,
-        cwd=str(folder),
-        timeout=timeout,
-        config=config,
-        kernel_name="python3",
-        kernel_manager_class=ThisPython,
-        coalesce_streams=True,
-        record_timing=False,  # Timings in the cells would change the cache's key.
-    )
 
 
 def fingerprint() -> str:
@@ -71,7 +43,8 @@ def configure_cache(app: Sphinx, config: Config) -> None:
         if other != current and other.is_dir():
             shutil.rmtree(other)
     config.nb_execution_cache_path = str(current)
-    # Kernels inherit these: frames instead of widgets, and one core each.
+    # Kernels inherit these: frames instead of widgets, and one core each. Stored copies
+    # with their own `_ext/` set RISKMIN_STATIC too, so its name must stay.
     os.environ["RISKMIN_STATIC"] = "1"
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
@@ -100,10 +73,12 @@ def execute_in_parallel(app: Sphinx, env: BuildEnvironment, docnames: list[str])
         for job in as_completed(jobs):
             path = jobs[job]
             if error := job.exception():
-                failures.append(f"{path.name} failed:\n{error}")
+                name = path.relative_to(app.srcdir).as_posix()
+                failures.append(failure(name, waiting[path], error))
                 continue
             bundle = CacheBundleIn(job.result(), str(path))
             cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
             logger.info("executed %s", path.name)
     if failures:
-        raise ExtensionError("\n".join(failures))
+        internals.forget_pages(app)
+        raise stop("\n\n".join(["A notebook's code failed.", *sorted(failures)]))
