@@ -41,6 +41,13 @@ class Rows:
         is_general = self.objective.facts.argument == "prediction"
         return min(typical(f - self.center), typical(f - self.y) if is_general else np.inf)
 
+    def nearby_pulls(self, theta: Array) -> Array:
+        """The size of each row's unweighted pull near its prediction; never 0 or inf."""
+        f = self.at(theta)
+        h = self.scale(f) / 64
+        sizes = np.abs([self.objective.pull(self.y, f + step) for step in (-h, h)]).max(0)
+        return np.where((sizes > 0) & (sizes < np.inf), sizes, typical(sizes))
+
     def some(self, count: int) -> "Rows":
         k = some_rows(len(self.b), count)
         Q = self.Q.T.take(k, axis=1).T

@@ -8,7 +8,7 @@ import numpy as np
 
 from .basis import Basis, focus
 from .descent import Rows, descend
-from .floats import Array, Interval, mean, midpoint, some_rows
+from .floats import EPS, Array, Interval, mean, midpoint, some_rows
 from .linear_programs import fit_minimax, fit_ramps, is_separated
 from .objective import Objective, Ramps
 from .probes import falling_sides
@@ -18,6 +18,10 @@ _ABSOLUTE = ((0.0, -1.0, 1.0),)
 _SEPARATED = "separation: the risk has no minimizer"
 _RUNAWAY = "the fit did not converge: the risk keeps falling as the coefficients grow"
 _STALLED = "the fit did not converge: these coefficients may not minimize the risk"
+_DROWNED = (
+    "the fit did not converge: some rows pull so much harder than others that their "
+    "rounding errors move the fit to the others; fit the large and the small y apart"
+)
 _ONE_SIDED = (
     f"{_SEPARATED}, as it keeps falling while predictions for some rows with y = {{:g}} "
     "go to {}; look for a group that has no other outcome, and merge or drop it"
@@ -136,6 +140,14 @@ class LinearProblem:
             emphasis = np.where(sides, np.abs(pulls), np.abs(pulls).mean())
             if self.facts.convex and _is_squeezed(self.Q, emphasis):
                 theta, converged = self._descend(theta, emphasis, 0.0)
+        if (self.facts.convex or self.facts.argument == "prediction") and not sides.all():
+            # A gradient that is small for the rows that pull hardest can be large for
+            # the others. Then descend again, in coordinates that give both their due.
+            pulls = self.rows.nearby_pulls(theta)
+            if _is_squeezed(self.Q, pulls):
+                theta, converged = self._descend(theta, self.weights * pulls, 0.0)
+                if _is_drowned(self.Q, pulls, sides == 0):
+                    return theta, _DROWNED
         is_far = sides.all() and not self.facts.convex and np.abs(theta).max() > 1
         if is_far and self.risk(2 * theta) <= self.risk(theta):
             return theta, _RUNAWAY
@@ -149,3 +161,9 @@ def _is_squeezed(Q: Array, pulls: Array) -> bool:
         if not (gram.any() and np.isfinite(gram).all()) or np.linalg.cond(gram) < 1e6:
             return False
     return True
+
+
+def _is_drowned(Q: Array, pulls: Array, rows: Any) -> bool:
+    """Whether the gradient's rounding can visibly move these rows' predictions."""
+    focused, T = focus(Q, pulls)
+    return EPS * np.abs(focused[rows] @ T.T).max() > 1e-5

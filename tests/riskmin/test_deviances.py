@@ -1,5 +1,7 @@
 """``Poisson``, ``Gamma``, ``Tweedie`` and ``Expectile``, against other libraries."""
 
+import warnings
+
 import mpmath
 import numpy as np
 import pytest
@@ -118,3 +120,22 @@ def test_the_expectile(alpha):
     c = rm.risk_minimizer(loss, stats.expon())
     close(alpha * np.exp(-c), (1 - alpha) * (c - 1 + np.exp(-c)))
     close(rm.error_distribution(loss).cdf(0), 1 / (1 + np.sqrt(1 / alpha - 1)))
+
+
+class OwnPoisson(rm.GeneralLoss):
+    def formula(self, y, f):
+        return np.exp(f) - y * f
+
+
+@each([rm.Poisson(), rm.Tweedie(1.2), rm.Gamma(), OwnPoisson()])
+@pytest.mark.parametrize("copies", [1, 50])
+@pytest.mark.parametrize("size", [1e6, 1e10, 1e12, 1e14, 1e20, 1e40])
+def test_small_counts_beside_huge_ones_are_fitted_or_the_fit_warns(loss, copies, size):
+    x, y = [0, 0] * copies + [1, 1], [1, 3] * copies + [4 * size, 8 * size]
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        fit = rm.fit_linear(loss, x, y)
+    assert fit.converged == (not caught)
+    assert fit.converged or size > 1e10
+    if fit.converged or size <= 1e12:
+        close(np.exp(fit.predict([0, 1])), [2, 6 * size], 1e-5)
