@@ -1,8 +1,12 @@
 """Checks that raise `AssertionError` when a claim is false, and else print one line."""
 
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 import numpy as np
+from IPython.display import display
 from numpy.typing import ArrayLike
 
 from riskmin.notebook._rounding import fixed, significant
@@ -136,6 +140,18 @@ def check_simulation(
         shown = [fixed(float(value), decimals) for value in (mean, error, target)]
         found = "simulated {} ± {}, theory {}".format(*shown)
     print(f"✓ {claim}: {found} (within {within:g} standard errors)")
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Run checks without showing their lines, which may give an answer away.
+
+    A check that fails still raises. The lines stay in the output's text form, which
+    readers do not see and the tests compare.
+    """
+    with redirect_stdout(io.StringIO()) as lines:
+        yield
+    display({"text/html": "<span></span>", "text/plain": lines.getvalue()}, raw=True)
 
 
 def _require(claim: str, holds: np.ndarray, failure: str, *values: Any) -> None:

@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 from ..errors import Refusal
 from ..source import KERNEL, Course, read_page
 from .running import failure, run
+from .sealing import seal_exercises
 
 FOLDED = {"hide-input", "remove-cell"}
 METADATA = {
@@ -52,6 +53,7 @@ def refresh_notebook(path: Path) -> None:
     if page.faults:
         raise Refusal("\n\n".join(map(str, page.faults)))
     notebook = nbformat.reads(page.content.decode("utf-8-sig"), as_version=4)
+    seal_exercises(page, notebook)
     started = time.perf_counter()
     try:
         run(notebook, path.parent)

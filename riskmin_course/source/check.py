@@ -17,6 +17,7 @@ from .files import files_for_code, is_page_link, published_files
 from .markup import LITERAL
 from .nodes import NUMBERED, Mark, directives, walk
 from .page import Page
+from .seals import seal_faults
 from .spans import local_path, replace_spans
 
 # What Jupyter Book and the book's extensions know. A name with a colon has a domain.
@@ -95,6 +96,7 @@ def find_faults(course: Course) -> list[Fault]:
         faults += _mark_faults(page)
         faults += _file_faults(page, course)
         faults += undefined_names(page)
+        faults += seal_faults(page)
     # Where a cell could not be read, its labels are unknown.
     if not any(page.faults for page in course.pages):
         faults += _label_faults(course)

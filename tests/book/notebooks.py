@@ -1,14 +1,18 @@
 """The book's notebooks, as the tests of this folder read them."""
 
 import functools
+import tomllib
+from pathlib import Path
 
 import nbformat
 import pytest
 
-from riskmin_course.book import ROOT, sections
+from riskmin_course.source import BOOK, read_course
 
+ROOT = BOOK
+COURSE = read_course(ROOT)
 NOTEBOOKS = sorted((ROOT / "chapters").glob("*.ipynb"))
-SECTIONS = list(sections().values())
+SECTIONS = [ROOT / page.path for page in COURSE.sections.values()]
 
 every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 every_section = pytest.mark.parametrize("path", SECTIONS, ids=lambda path: path.stem)
@@ -21,6 +25,11 @@ def cells(path, kind=None, tag=None):
         for cell in nbformat.read(path, as_version=4).cells
         if kind in (None, cell.cell_type) and (tag is None or tag in tags(cell))
     ]
+
+
+def checks_file(path):
+    file = Path(__file__).with_name("checks") / f"{path.stem}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8"))
 
 
 def tags(cell):

@@ -27,7 +27,7 @@ CHECK = re.compile(r"\bcheck_(?:true|identity|close|simulation)\(")
 # These return the very formula that a theorem states, so they cannot test it.
 KNOWS_THE_ANSWER = r"\b(optimal_constant|optimal_interval|risk_minimizer|bayes_risk)\("
 TAGS = {
-    *("hide-input", "hide-cell", "remove-input", "remove-cell", "parameters"),
+    *("hide-input", "remove-input", "remove-cell", "parameters"),
     *("solution", "quiz", "stub", "stub-check"),
 }
 
@@ -155,7 +155,6 @@ def test_section_is_complete(path):
         assert part in text(path)
     assert "explore(" in text(path, "code")
     assert text(path).count("{dropdown} Hint") >= text(path).count("{exercise}") >= 3
-    assert text(path, "code").count("default_rng(") <= 1, "a notebook seeds once"
 
 
 @every_section

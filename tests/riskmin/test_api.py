@@ -76,6 +76,10 @@ rvs(size=None, *, rng=None)
 """
 NOTEBOOK = """
 Case(arguments, expected, hint='')
+CaseRecipe(*, examples, random, count=16, mistakes=<factory>)
+CaseRecipe.sealed(self, solution, seed=0)
+Formula(expression)
+Formula.__call__(self, r)
 Slider(label, values, start=None)
 check_close(claim, got, expected, *, decimals=None, rtol=1e-07, atol=0.0)
 check_exercise(function, cases, *, strict=False)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from riskmin.notebook import Case, check_close, check_exercise, exercises, quietly
+from riskmin.notebook import Case, check_close, check_exercise, checks, quietly
 
 CASES = [Case(([1, 5],), 3, "Two values."), Case(([1, 2, 900],), 301, "An outlier.")]
 
@@ -52,7 +52,7 @@ def test_the_first_wrong_entry_is_named(capsys):
 
 def test_quiet_checks_show_nothing_and_still_fail(capsys, monkeypatch):
     shown = []
-    monkeypatch.setattr(exercises, "display", lambda data, raw: shown.append(data))
+    monkeypatch.setattr(checks, "display", lambda data, raw: shown.append(data))
     with quietly():
         check_close("the answer", 6 * 7, 42)
     assert shown == [{"text/html": "<span></span>", "text/plain": "✓ the answer: 42\n"}]
