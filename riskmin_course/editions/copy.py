@@ -13,6 +13,7 @@ from .bundle import bundle, licenses
 from .templates import template
 
 ENVIRONMENT = ("pyproject.toml", "requirements.txt", "runtime.txt")
+MANUALS = ("docs/problems.md", "docs/assessment.md", "docs/slides.md")  # For the guide.
 
 
 def copy(
@@ -90,7 +91,10 @@ def _repository_parts(edition: Edition) -> dict[str, Files]:
         **{path: {path: content} for path, content in single.items()},
     }
     # The guide's templates have solutions, which a lecturer's own may well repeat.
-    return parts if edition.is_unsolved else parts | {"guide": read_files(BOOK, "guide")}
+    if not edition.is_unsolved:
+        parts["guide"] = read_files(BOOK, "guide")
+        parts["docs"] = read_files(BOOK, *MANUALS)
+    return parts
 
 
 def _version(root: Path) -> tuple[str, str] | None:

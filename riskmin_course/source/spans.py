@@ -18,7 +18,7 @@ _SPAN = re.compile(
     r"(?P<comment><!--(?s:.*?)-->)"
     r"|\{(?P<role>[\w:-]+)\}`(?P<content>[^`]+)`"
     rf"|{_CODE}|(?P<formula>{_FORMULA})"
-    rf"|(?P<bang>!?)\[(?P<words>{_WORDS})\]\((?P<target>{_TARGET})(?:\s+\"[^\"]*\")?\)"
+    rf"|(?P<bang>!?)\[(?P<words>{_WORDS})\]\((?P<target>{_TARGET})(?:\s+[\"'][^\n]*?[\"'])?\)"
 )
 
 

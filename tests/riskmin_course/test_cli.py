@@ -1,21 +1,15 @@
-"""What all commands share: the sections' keys, writing files, and missing libraries."""
+"""What all commands share: their flags, writing files, and missing libraries."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from riskmin_course import book, cli
-from riskmin_course.errors import Refusal
+from riskmin_course import cli
 from riskmin_course.files import write_new
-
-
-def test_sections_come_once_each_in_the_books_order():
-    assert list(book.sections(["11.05", "11.04", "11.05"])) == ["11.04", "11.05"]
-    assert list(book.sections())[:16] == [f"11.{n:02}" for n in range(1, 17)]
-    assert book.section_key("further-B-any-title.ipynb") == "B"
-    assert book.section_key("cheat-sheet.ipynb") is None
+from riskmin_course.source import PACKAGE
 
 
 def test_repeated_flag_adds_its_sections():
@@ -23,10 +17,27 @@ def test_repeated_flag_adds_its_sections():
     assert cli.make_parser().parse_args(line.split()).sections == ["11.04", "A", "11.05"]
 
 
-@pytest.mark.parametrize("key", ["11.1", "11.17", "4", "11.04,11.05", "Z", ""])
-def test_unknown_section_is_refused_with_the_choices(key):
-    with pytest.raises(Refusal, match=f"no section '{key}'.*11.01 11.02"):
-        book.sections(["11.03", key])
+def test_flag_that_swallows_the_folder_is_explained(capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["sheet", "--sections", "11.04", "out"])
+    assert "riskmin sheet DIR --sections" in capsys.readouterr().err
+
+
+def test_pdfs_flag_is_not_taken_for_a_release_of_solutions(capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["copy", "anywhere", "--solutions", "11.04"])
+    assert "unrecognized arguments: --solutions" in capsys.readouterr().err
+
+
+def test_imports_run_one_way():
+    layers = "errors files problems source printing editions assessment site cli"
+    order = layers.split()
+    for path in PACKAGE.rglob("*.py"):
+        room, *rest = path.relative_to(PACKAGE).with_suffix("").parts
+        up = "." * (len(rest) + 1)
+        text = path.read_text(encoding="utf-8")
+        for other in re.findall(rf"from {re.escape(up)}(\w+)", text):
+            assert order.index(other) <= order.index(room), f"{path} imports {other}"
 
 
 @pytest.mark.parametrize(
@@ -40,7 +51,9 @@ def test_unknown_section_is_refused_with_the_choices(key):
         ("homework --sections 11.03 E", "no section 'E'"),
     ],
 )
-def test_absurd_request_is_refused_before_any_import(line, cause, monkeypatch, capsys):
+def test_absurd_request_is_refused_before_the_slow_imports(
+    line, cause, monkeypatch, capsys
+):
     monkeypatch.delattr(cli, "import_module")
     command, *flags = line.split()
     assert cli.main([command, "anywhere", *flags]) == 1
@@ -93,17 +106,10 @@ def test_interrupt_leaves_nothing(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize(
-    ("module", "advice"),
-    [
-        ("playwright.sync_api", "needs playwright, which comes with the extra [book]"),
-        ("riskmin_course.problems", "a copy without solutions"),
-    ],
-)
-def test_missing_module_is_explained(module, advice, monkeypatch, capsys):
+def test_missing_library_is_explained(monkeypatch, capsys):
     def missing(*_):
-        raise ModuleNotFoundError(name=module)
+        raise ModuleNotFoundError(name="playwright.sync_api")
 
     monkeypatch.setattr(cli, "import_module", missing)
     assert cli.main(["copy", "anywhere"]) == 1
-    assert advice in capsys.readouterr().err
+    assert "needs playwright, which comes with the extra [book]" in capsys.readouterr().err

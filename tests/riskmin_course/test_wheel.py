@@ -1,5 +1,6 @@
 """Away from the checkout, the wheel alone must give the book back, and so must a copy."""
 
+import functools
 import json
 import os
 import re
@@ -12,7 +13,9 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 from pypdf import PdfReader
 
-from riskmin_course.markup import read_page
+from riskmin_course.source import read_course
+
+from .courses import all_files
 
 ROOT = Path(__file__).parents[2]
 
@@ -48,16 +51,17 @@ def riskmin(installed, *arguments, **variables):
 
 
 def without_execution(book):
-    """nbval runs the cells, and test_copy.py shows that none needs a removed one."""
+    """nbval runs the cells, and `copy` refuses if one needs a removed one."""
     config = book / "_config.yml"
     config.write_text(config.read_text().replace("notebooks: cache", "notebooks: 'off'"))
 
 
+@functools.cache
 def giveaways():
     """Return runs of words that stand in a solution or a quiz answer, and nowhere else."""
     secret, public = [], []
-    for path in (ROOT / "chapters").iterdir():
-        for cell in read_page(path).cells if path.is_file() else []:
+    for page in read_course(ROOT).pages:
+        for cell in page.cells:
             if "quiz" in cell.tags:
                 secret += re.findall(r"\*\*(?:Correct|No)\.\*\*.*", cell.source)
                 public.append(re.sub(r"\*\*(?:Correct|No)\.\*\*.*", "", cell.source))
@@ -70,17 +74,15 @@ def giveaways():
 
 def holders_of_solutions(folder):
     """Return the files, also inside archives, that hold an answer or a problem family."""
-    words = [*giveaways(), "hidden_cases = [Case(", "**Correct.** ", "<strong>Correct.</"]
+    words = [*giveaways(), "hidden_cases = ", "**Correct.** ", "<strong>Correct.</"]
     assert len(words) > 100
-    files = {}
-    for path in folder.rglob("*"):
-        if path.suffix in (".zip", ".whl"):
-            with zipfile.ZipFile(path) as archive:
-                files |= {f"{path}/{n}": archive.read(n) for n in archive.namelist()}
-        elif path.is_file():
-            files[path.as_posix()] = path.read_bytes()
+    files = all_files(folder)
     pages = (".ipynb", ".md", ".html", ".json", ".txt", ".xml")
-    found = [n for n in files if re.search(r"/problems/|/(practice|teaching)\.(md|ht)", n)]
+    found = [
+        n
+        for n in files
+        if re.search(r"(?<!_course)/problems/|/(practice|teaching)\.(md|ht)", f"/{n}")
+    ]
     for name, content in files.items():
         if name.endswith(pages):
             text = re.sub(r"[\w+/]{200,}", "", content.decode())  # Images.
@@ -90,7 +92,16 @@ def holders_of_solutions(folder):
 
 def test_wheel_holds_every_source(installed, tmp_path):
     riskmin(installed, "copy", tmp_path)
-    for pattern in ("_*.yml", "*.txt", "*.toml", "chapters/[!.]*", "riskmin*/**/*.*"):
+    for pattern in (
+        *(
+            "_*.yml",
+            "requirements.txt",
+            "runtime.txt",
+            "pyproject.toml",
+            "docs/problems.md",
+        ),
+        *("chapters/[!.]*", "problems/*.py", "guide/*.*", "riskmin*/**/*.*"),
+    ):
         for source in ROOT.glob(pattern):
             if "__pycache__" not in source.parts:
                 copied = tmp_path / source.relative_to(ROOT)
@@ -128,10 +139,11 @@ def test_two_sections_build_and_print_as_a_handout(installed, tmp_path, needs_ch
     riskmin(installed, "copy", course, "--no-solutions", "--sections", "11.03", "11.05")
     without_execution(course)
     log = riskmin(installed, "pdf", course, "--sections", "11.03", "11.05")
+    built = course / "_build/handout/_build/html"
     assert re.findall(r".*(?:WARNING|ERROR).*", log) == []
     # The full package has built this site, and must not have added to it.
     assert holders_of_solutions(course) == []
-    decks = sorted(path.name[:5] for path in course.glob("_build/html/slides/*"))
+    decks = sorted(path.name[:5] for path in built.glob("slides/*.html"))
     assert decks == ["11.03", "11.05"]
 
     def titles(outline):
@@ -141,7 +153,6 @@ def test_two_sections_build_and_print_as_a_handout(installed, tmp_path, needs_ch
     handout = PdfReader(course / "_build/advanced-risk-minimization-11.03-11.05.pdf")
     bookmarks = list(titles(handout.outline))
     assert [title for title in bookmarks if title[0].isdigit()] == [
-        read_page(path).cells[0].source.splitlines()[0].removeprefix("# ")
-        for path in sorted(course.glob("chapters/11.*"))
+        page.title for page in read_course(course).sections.values()
     ]
     assert [title for title in bookmarks if re.fullmatch(r"(.+) ?\1", title)] == []

@@ -13,13 +13,13 @@ from IPython.core.inputtransformer2 import TransformerManager
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from riskmin_course.book import CHAPTERS
 from riskmin_course.cli import main
 from riskmin_course.editions import bundle
-from riskmin_course.editions.plain import plain_page
-from riskmin_course.errors import Refusal
-from riskmin_course.markup import Equation, read_page
+from riskmin_course.source import BOOK, Equation, plain_markdown, read_page
 
+from ..courses import page_of
+
+CHAPTERS = BOOK / "chapters"
 MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin)
 
 
@@ -37,7 +37,7 @@ def rendered(folder):
         path.name: BeautifulSoup(
             "".join(
                 f'<div id="cell-id={c.stored.get("id")}">{MARKDOWN.render(c.source)}</div>'
-                for c in read_page(path).cells
+                for c in read_page(path.parent, path.name).cells
                 if c.nodes
             ),
             "html.parser",
@@ -47,6 +47,7 @@ def rendered(folder):
 
 
 def test_no_markup_is_left_and_every_answer_is_folded(rendered):
+    assert all(name.endswith(".ipynb") for name in rendered)  # JupyterLab shows .md raw.
     for name, page in rendered.items():
         text = "".join(s for s in page.strings if s.parent.name != "code")
         assert re.findall(r":::|\$\$|\{(?:eq|prf:\w+|term)\}|:label:", text) == [], name
@@ -55,7 +56,7 @@ def test_no_markup_is_left_and_every_answer_is_folded(rendered):
         for word in page.find_all("strong", string=["Correct.", "No.", "Answers"]):
             assert word.find_parent("details"), name
     for path in CHAPTERS.glob("*.ipynb"):
-        sources = [cell.source for cell in read_page(path).cells]
+        sources = [cell.source for cell in read_page(path.parent, path.name).cells]
         count = sum("{solution}" in source for source in sources)
         assert len(rendered[path.name].find_all("summary", string="Solution")) == count
 
@@ -86,7 +87,7 @@ def test_numbers_are_the_built_sites(site, rendered):
     for path in CHAPTERS.glob("*.ipynb"):
         built = (site / "chapters" / f"{path.stem}.html").read_text(encoding="utf-8")
         built, plain = BeautifulSoup(built, "html.parser"), rendered[path.name]
-        for label, target in read_page(path).targets.items():
+        for label, target in read_page(path.parent, path.name).targets.items():
             if isinstance(target, Equation):
                 shown = built.find(id=f"equation-{label}").select_one(".eqno").text
                 tex = plain.find(id=label).find_next(class_="math").text
@@ -124,17 +125,29 @@ def test_folder_installs_without_jupyterlab_myst(folder, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "shown"),
     [
-        (":::{sidebar} Mine\n:::", "directive {sidebar}"),
-        ("::::{note}\n```{tab-set}\n```\n::::", "directive {tab-set}"),
-        ("See {cite}`someone`.", "role {cite}"),
-        ("See {eq}`elsewhere`.", "names no label"),
+        (":::{sidebar} Mine\nText\n:::", "<blockquote> **Mine** Text </blockquote>"),
+        (":::{tip} Look\nleft.\n:::", "<blockquote> **Tip** Look left. </blockquote>"),
+        (
+            "::::{tab-set}\n:::{tab-item} R\nx\n:::\n::::",
+            "<blockquote> **R** x </blockquote>",
+        ),
+        (
+            ":::{dropdown} If a<b\nx\n:::",
+            "<details> <summary>If a&lt;b</summary> x </details>",
+        ),
+        ("```{code-block} r\nx <- 1\n```", "```r x <- 1 ```"),
+        (
+            "```{figure} https://a.org/b.png\n:alt: B\nIt.\n```",
+            "![B](https://a.org/b.png) It.",
+        ),
+        ("See {cite}`someone`, {math}`x^2`.", "See someone, $x^2$."),
     ],
 )
-def test_unknown_markup_is_an_error(text, cause):
-    with pytest.raises(Refusal, match=f"mine.md: .*{re.escape(cause)}"):
-        plain_page("mine.md", text.encode(), "")
+def test_markup_that_the_book_does_not_use_is_shown_too(text, shown):
+    page = page_of(text)
+    assert " ".join(plain_markdown(page.nodes, page).split()) == shown
 
 
 def run_first_cell(code, monkeypatch, *, missing):

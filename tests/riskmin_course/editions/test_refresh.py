@@ -4,9 +4,12 @@ import subprocess
 import sys
 
 import nbformat
+import pytest
 
-from riskmin_course.editions.plain import plain_page
-from riskmin_course.editions.refresh import refresh
+from riskmin_course.editions.plain import plain_notebook
+from riskmin_course.editions.refresh import refresh_notebook
+from riskmin_course.errors import Refusal
+from riskmin_course.source import read_page
 
 SETUP = """
 import matplotlib.pyplot as plt
@@ -42,7 +45,7 @@ def test_nbval_passes_the_stored_notebook_and_fails_each_mistake(tmp_path, monke
     monkeypatch.delenv("RISKMIN_STATIC", raising=False)
     right = tmp_path / "right.ipynb"
     write(right, [SETUP, *(source for source, _ in CELLS)])
-    assert refresh(right)
+    refresh_notebook(right)
     notebook = nbformat.read(right, as_version=4)
     assert len(notebook.cells[-1].outputs) == 1
     for cell, (_, edit) in zip(notebook.cells[1:], CELLS, strict=True):
@@ -55,18 +58,25 @@ def test_nbval_passes_the_stored_notebook_and_fails_each_mistake(tmp_path, monke
     assert all(f"FAILED wrong.ipynb::Cell {number}" in report for number in (1, 2, 3))
 
 
-def test_refresh_and_plain_edition_forget_another_editors_kernel(tmp_path):
+def test_another_editors_kernel_is_forgotten_and_her_metadata_kept(tmp_path):
     path = tmp_path / "saved.ipynb"
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1")])
     notebook.metadata.kernelspec = {"name": "conda-base-py", "display_name": "Conda"}
+    notebook.metadata.authors = [{"name": "Her"}]
+    hers = {"slideshow": {"slide_type": "slide"}}
+    notebook.cells[0].metadata.update(hers, scrolled=True)
     nbformat.write(notebook, path)
-    assert b"conda" not in plain_page(path.name, path.read_bytes(), "")
-    assert refresh(path) and b"conda" not in path.read_bytes()
+    assert b"conda" not in plain_notebook(read_page(tmp_path, path.name), "")
+    refresh_notebook(path)
+    assert b"conda" not in path.read_bytes()
+    saved = nbformat.read(path, as_version=4)
+    assert saved.metadata.authors == [{"name": "Her"}] and saved.cells[0].metadata == hers
 
 
 def test_refresh_leaves_a_failing_notebook_untouched(tmp_path):
     path = tmp_path / "failing.ipynb"
     write(path, ["print(1)", "1 / 0"])
     before = path.read_bytes()
-    assert not refresh(path)
+    with pytest.raises(Refusal, match=r'cell 2 \("1 / 0"\): ZeroDivisionError: div.*zero$'):
+        refresh_notebook(path)
     assert path.read_bytes() == before

@@ -1,19 +1,19 @@
-"""The printing itself is in test_wheel.py."""
+"""The printing itself is in test_second_course.py."""
 
 from contextlib import nullcontext
 from unittest.mock import MagicMock
 
 import pytest
 
-from riskmin_course.book import ROOT
 from riskmin_course.cli import main
 from riskmin_course.printing import book as pdf
+from riskmin_course.source import BOOK as ROOT
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([ROOT / "chapters"], "is no copy of the book"),
+        ([ROOT / "chapters"], "is no course"),
         ([ROOT, "--sections", "11.4"], "no section '11.4'"),
         ([ROOT], "Chromium was not found"),
     ],
@@ -22,7 +22,7 @@ def test_refusal_comes_before_the_build(arguments, cause, monkeypatch, capsys):
     monkeypatch.setenv("RISKMIN_CHROMIUM", "no-such-browser")
     assert main(["pdf", *map(str, arguments)]) == 1
     printed = capsys.readouterr()
-    assert cause in printed.err and printed.out == ""
+    assert cause in printed.err and "Building" not in printed.out
 
 
 def test_pages_are_printed_in_the_order_of_the_contents(site):
