@@ -1,4 +1,4 @@
-"""A lecturer's own course on the site and on paper. `assessment/` tests the work she sets."""
+"""A lecturer's own course on the site and on paper. The work she sets: `assessment/`."""
 
 import shutil
 

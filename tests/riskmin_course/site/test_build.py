@@ -11,7 +11,7 @@ import pytest
 import zmq
 from sphinx.errors import ConfigError
 
-from riskmin_course.site.pages.execution import run
+from riskmin_course.editions.running import run
 from riskmin_course.site.pages.repository import find_repository, public_url
 
 ROOT = Path(__file__).parents[3]
@@ -76,15 +76,20 @@ def test_build_reruns_exactly_what_an_edit_can_change(book, build):
     (book / "riskmin/__init__.py").write_text("VALUE = 20")
     assert notebooks_run() == ["a", "b"]
     assert "the value is 21" in page(book, "a") and "the value is 23" in page(book, "b")
-    (book / "riskmin_course/site/static/book.css").write_text("/* restyled */")
+    (book / "riskmin_course/site/pages/static/book.css").write_text("/* restyled */")
     assert notebooks_run() == []
     assert (book / "_build/html/_static/book.css").read_text() == "/* restyled */"
 
 
-def test_failing_cell_fails_even_a_lenient_build(book, build):
-    write_notebook(book, "b", "1 / 0")
+@pytest.mark.parametrize(
+    ("shift", "cause"),
+    [("theta", "no cell defines theta"), ("1 / 0", "ZeroDivisionError: division by zero")],
+)
+def test_failing_cell_stops_even_a_lenient_build_in_few_words(book, build, shift, cause):
+    write_notebook(book, "b", shift)
     done = build(book, "--keep-going")
-    assert done.returncode != 0 and "ZeroDivisionError" in done.stdout
+    assert done.returncode != 0 and "Traceback" not in done.stdout
+    assert f'chapters/b.ipynb, cell 2 ("import riskmin"): {cause}' in done.stdout
 
 
 def test_warning_fails_the_next_build_too(book, build):
@@ -103,17 +108,16 @@ def test_buttons_and_downloads_follow_the_repository(book, build):
     write_notebook(book, "b", 2, text="See [a](a.ipynb).\n\n<!-- install_step -->")
     (book / "chapters/unlisted.md").write_text("# Not for students")
     done = build(book)
-    assert done.returncode != 0 and "does not know the directive {epigraph}" in done.stdout
-    assert ":::{epigraph}" in download(book, "a")[0]
+    assert done.returncode == 0, done.stdout
+    assert download(book, "a")[1] == "# Page a\n\nMine."
     assert "mybinder" not in page(book, "b") and "git+" not in page(book, "b")
     assert "github.com" not in page(book, "b") and "gitlab.com" not in page(book, "b")
     first, text, _ = download(book, "b")
-    assert ".zip" in first and "pip install" not in first and "[a](a.ipynb)" in text
+    assert ".zip" in first and "pip install" not in first and "See a." in text
     with zipfile.ZipFile(book / "_build/html/advanced-risk-minimization.zip") as archive:
         pages = [Path(name).name for name in archive.namelist() if "/chapters/" in name]
     assert pages == ["a.ipynb", "b.ipynb"]
 
-    write_notebook(book, "a", 1)
     done = build(book, RISKMIN_REPOSITORY="git@gitlab.com:group/subgroup/book.git")
     assert done.returncode == 0, done.stdout
     binder = "https://mybinder.org/v2/gl/group%2Fsubgroup%2Fbook/HEAD"
