@@ -10,7 +10,9 @@ from urllib.parse import quote, urljoin, urlsplit
 from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
 
-from ...book import section_key
+from .. import internals
+from ..reading import course_of
+from . import marks
 from .deck import slides
 
 FONT = "dist/theme/fonts/source-sans-pro"
@@ -20,22 +22,25 @@ REVEAL_PARTS = [
     *(f"{FONT}/LICENSE", f"{FONT}/*.woff"),
 ]
 DECK = """<!DOCTYPE html>
-<html lang="en" data-theme="light">
+<!-- The class print-pdf turns off reveal.js's own styles for paper. -->
+<html lang="en" class="print-pdf" data-theme="light">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title} (slides)</title>
 <link rel="icon" href="data:,">
-<link rel="stylesheet" href="../_static/revealjs/dist/reveal.css">
-<link rel="stylesheet" href="../_static/pygments.css">
-<link rel="stylesheet" href="../_static/math.css">
-<link rel="stylesheet" href="../_static/slides.css">
-<script defer src="../_static/revealjs/dist/reveal.js"></script>
-<script defer src="../_static/revealjs/plugin/notes/notes.js"></script>
-<script defer src="../_static/book.js"></script>
-<script defer src="../_static/mathjax-breaks.js"></script>
-<script defer src="../_static/mathjax-typeset.js"></script>
-<script defer src="../_static/slides.js"></script>
+<link rel="stylesheet" href="{static}/revealjs/dist/reveal.css">
+<link rel="stylesheet" href="{static}/pygments.css">
+<link rel="stylesheet" href="{static}/math.css">
+<link rel="stylesheet" href="{static}/slides.css">
+<link rel="stylesheet" href="{static}/slides-print.css" media="print">
+<script defer src="{static}/revealjs/dist/reveal.js"></script>
+<script defer src="{static}/revealjs/plugin/notes/notes.js"></script>
+<script defer src="{static}/book.js"></script>
+<script defer src="{static}/mathjax-breaks.js"></script>
+<script defer src="{static}/mathjax-typeset.js"></script>
+<script defer src="{static}/slides-fit.js"></script>
+<script defer src="{static}/slides.js"></script>
 </head>
 <body data-math-room="640">
 <article class="reveal"><div class="slides">
@@ -49,41 +54,54 @@ DECK = """<!DOCTYPE html>
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    # A slide's own text comes after the page has numbered its equations, at priority 500,
+    # and goes once its punctuation is bound to its formulas.
+    app.connect("doctree-read", marks.read_marks, priority=700)
+    app.connect("doctree-resolved", marks.hide_own_texts, priority=700)
     # The theme has added its buttons by priority 501.
     app.connect("html-page-context", write_deck, priority=600)
     app.connect("build-finished", copy_reveal)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 
-def write_deck(app: Sphinx, page: str, _template: str, context: dict, *_: Any) -> None:
-    source = Path(app.env.doc2path(page))
-    if page not in app.env.found_docs or not section_key(source.name):
-        return
-    address = app.builder.get_target_uri(page)
-    body = BeautifulSoup(context["body"], "html.parser")
-    for tag in body.select("a[href], [src]"):
-        key = "href" if tag.name == "a" else "src"
-        if not urlsplit(target := str(tag[key])).scheme:
-            tag[key] = f"../{urljoin(address, target)}"
-        if tag.name == "a":
-            tag["target"] = "_blank"  # The lecture keeps its place.
+def deck_path(page: str) -> str:
+    """Return a deck's path in the site, from its page's path without the suffix."""
+    folder, _, name = page.rpartition("/")
+    return f"slides/{name}.html" if folder == "chapters" else f"{page}.slides.html"
 
-    path = Path(app.outdir, "slides", f"{source.stem}.html")
-    path.parent.mkdir(exist_ok=True)
+
+def write_deck(app: Sphinx, page: str, _template: str, context: dict, *_: Any) -> None:
+    source = course_of(app).page(page)
+    if source is None or not source.key:
+        return
+    root, address = "../" * deck_path(page).count("/"), app.builder.get_target_uri(page)
+    body = BeautifulSoup(context["body"], "html.parser")
+    marks.apply_marks(body)
+    for key in ("href", "src", "data-frames"):
+        for tag in body.select(f"[{key}]"):
+            if not urlsplit(target := str(tag[key])).scheme:
+                tag[key] = root + urljoin(address, target)
+    for link in body.select("a"):
+        link["target"] = "_blank"  # The lecture keeps its place.
+
+    title = app.env.titles[page].astext().replace("<no title>", source.stem)
     deck = DECK.format(
-        title=html.escape(app.env.titles[page].astext()),
-        page=f"../{address}",
-        slides="".join(slide.html() for slide in slides(body, app.config.html_title)),
+        title=html.escape(title),
+        page=root + address,
+        static=f"{root}_static",
+        slides="".join(s.html() for s in slides(body, title, course_of(app).title)),
     )
+    path = Path(app.outdir, deck_path(page))
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(deck, encoding="utf-8")
     button = {
         "type": "link",
-        "url": context["pathto"](f"slides/{quote(path.name)}", 1),
+        "url": context["pathto"](quote(deck_path(page)), 1),
         "text": "Slides",
         "tooltip": "This section as slides",
         "label": "slides-button",
     }
-    context.get("header_buttons", []).insert(0, button)
+    internals.header_buttons(context).insert(0, button)
 
 
 def copy_reveal(app: Sphinx, error: Exception | None) -> None:
