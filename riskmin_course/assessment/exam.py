@@ -1,61 +1,137 @@
-"""Choose the families of an exam, so that it fills its time and covers its sections."""
+"""Choose an exam: first enough derivations, then even shares, then full time.
+
+A point is a minute. The search puts together some hundred exams at random, each aiming at
+one share for every section, and keeps the one with the fewest flaws.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..errors import Refusal
-from ..problems import Family
 from ..problems.draw import Draw
+from .items import Item
 
-FULL_ENOUGH = 0.9  # Of the exam's time.
-TRIES = 200
+DERIVED = 0.4  # The least share of the points that is for "derive" and "show that".
+FULL = 0.9  # Of the time.
+LEEWAY = 5  # Points by which shares may always differ, since problems differ in length.
+TRIES = 600
 
 
-def choose(families: list[Family], minutes: int, seed: int, *, cover: bool) -> list[Family]:
-    """Return families that take at most `minutes`, in the book's order.
+class Bundle(NamedTuple):
+    """Some problems, their points, and how many of these are for deriving."""
 
-    With `cover`, each section gets a problem. Without it, as many do as fit. A family
-    stands twice only if the time cannot be filled otherwise.
+    items: tuple[Item, ...] = ()
+    points: int = 0
+    derived: int = 0
+
+    def joined(self, other: "Bundle") -> "Bundle":
+        return Bundle(
+            self.items + other.items,
+            self.points + other.points,
+            self.derived + other.derived,
+        )
+
+    @property
+    def shares(self) -> dict[str, int]:
+        """The points of each section. A private page's exercise belongs to none."""
+        found: dict[str, int] = {}
+        for item in (item for item in self.items if item.section):
+            found[item.section] = found.get(item.section, 0) + item.points
+        return found
+
+    @property
+    def excess(self) -> float:
+        """By how many points the largest share is too large beside the smallest."""
+        shares = self.shares.values()
+        least = min(shares, default=0)
+        return max(0, max(shares, default=0) - least - max(LEEWAY, least / 2))
+
+
+def bundle(items: Sequence[Item]) -> Bundle:
+    return Bundle(tuple(items), sum(i.points for i in items), sum(i.derived for i in items))
+
+
+def choose(
+    offered: Sequence[Item], picks: Sequence[Item], minutes: int, seed: int, *, cover: bool
+) -> list[Item]:
+    """Return those of `offered` that go with the lecturer's `picks`, in their order.
+
+    With `cover`, every section gets a problem. Without it, as many do as fit.
     """
-    shortest = {
-        section: min(f.minutes for f in families if f.section == section)
-        for section in {family.section for family in families}
+    draw, start = Draw("exam", seed), bundle(picks)
+    sections = {
+        key: _bundles(draw.shuffled(item for item in offered if item.section == key))
+        for key in dict.fromkeys(item.section for item in offered)
     }
-    if cover and (least := sum(shortest.values())) > minutes:
+    owed = {
+        key: min(b.points for b in bundles if b.items)
+        for key, bundles in sections.items()
+        if cover and key not in start.shares
+    }
+    if (least := start.points + sum(owed.values())) > minutes:
         raise Refusal(
-            f"One problem from each of these sections takes at least {least} minutes. "
-            "Allow more --minutes, or choose fewer --sections."
+            f"With a problem from each of these sections, the exam takes at least {least} "
+            "minutes. Allow more --minutes, or choose fewer --sections."
         )
-    if (most := 2 * _minutes(families)) < FULL_ENOUGH * minutes:
+
+    def flaws(exam: Bundle) -> tuple[float, ...]:
+        shares = exam.shares.values()
+        return (
+            not exam.items,
+            exam.derived < DERIVED * exam.points,
+            exam.excess,
+            max(0, FULL * minutes - exam.points),
+            exam.derived > (1 - DERIVED / 2) * exam.points,  # It has too few calculations.
+            -len(shares),
+            minutes - exam.points + max(shares, default=0) - min(shares, default=0),
+        )
+
+    search = _Search(sections, start, owed, minutes, draw)
+    best = min((search.attempt() for _ in range(TRIES)), key=flaws)
+    if not best.items:
+        shortest = min(item.points for item in offered)
         raise Refusal(
-            f"These sections fill at most {most} minutes, with each kind of problem set "
-            "twice. Choose more --sections, or fewer --minutes."
+            f"The shortest problem takes {shortest} minutes. Allow more --minutes."
         )
-
-    def flaws(exam: list[Family]) -> tuple[float, ...]:
-        empty = max(0, FULL_ENOUGH * minutes - _minutes(exam))
-        covered = len({family.section for family in exam})
-        return empty, -covered, len(exam) - len(set(exam)), -_minutes(exam)
-
-    draw = Draw("exam", seed)
-    owed = shortest if cover else {}
-    exams = (_fill(draw.shuffled(families), minutes, owed) for _ in range(TRIES))
-    return sorted(min(exams, key=flaws), key=families.index)
+    return [item for item in offered if item in best.items]
 
 
-def _fill(families: list[Family], minutes: int, owed: dict[str, int]) -> list[Family]:
-    """Take what fits, the sections in turn. `owed` keeps time for those still to come."""
-
-    def place_in_section(family: Family) -> int:
-        return [f for f in families if f.section == family.section].index(family)
-
-    exam: list[Family] = []
-    taken: set[str] = set()
-    in_turn = sorted(families, key=place_in_section)
-    for family in in_turn * 2:
-        kept = sum(m for s, m in owed.items() if s not in {*taken, family.section})
-        if _minutes(exam) + family.minutes + kept <= minutes:
-            exam.append(family)
-            taken.add(family.section)
-    return exam
+def _bundles(items: Sequence[Item]) -> list[Bundle]:
+    """Return a subset of a section's problems for each pair of sums that one can have."""
+    found = {(0, 0): Bundle()}
+    for single in (bundle([item]) for item in items):
+        for larger in [smaller.joined(single) for smaller in found.values()]:
+            found.setdefault((larger.points, larger.derived), larger)
+    return list(found.values())
 
 
-def _minutes(families: list[Family]) -> int:
-    return sum(family.minutes for family in families)
+@dataclass
+class _Search:
+    sections: dict[str, list[Bundle]]
+    start: Bundle
+    owed: dict[str, int]  # The least time that each section which must appear needs.
+    minutes: int
+    draw: Draw
+
+    def attempt(self) -> Bundle:
+        fair = self.minutes // max(1, len(self.sections)) + 1
+        lowest = self.draw.pick([1, max(1, fair - 3)])
+        aim = self.draw.integer(lowest, max(fair + 3, 12))
+        wanted = self.draw.integer(40, 70) / 100  # The share for deriving.
+        exam, given, kept = self.start, self.start.shares, sum(self.owed.values())
+        for key in self.draw.shuffled(self.sections):
+            kept -= self.owed.get(key, 0)
+            lacking, room = aim - given.get(key, 0), self.minutes - exam.points - kept
+            behind = wanted * exam.points - exam.derived
+            costs = {
+                (
+                    abs(lacking - b.points)
+                    + abs(behind + wanted * b.points - b.derived) / 2
+                    + self.draw.integer(0, 200) / 100
+                ): b
+                for b in self.sections[key]
+                if b.points <= room and (b.items or key not in self.owed)
+            }
+            exam = exam.joined(costs[min(costs)])
+        return exam

@@ -1,153 +1,140 @@
-"""Write the coding exercises as the source notebooks of an nbgrader course."""
+"""Write an nbgrader assignment for each section: a drawn task, and its coding exercises."""
 
-import ast
 import os
-import textwrap
+import re
 from pathlib import Path
-from typing import Any
 
-from .. import book
-from ..editions.plain import markdown
 from ..errors import Refusal
 from ..files import write_new
-from ..markup import (
-    KERNEL,
-    Cell,
-    Code,
-    Directive,
-    Page,
-    notebook_bytes,
-    read_page,
-    replace_links,
-    walk,
-)
+from ..problems.draw import Draw
+from ..source import KERNEL, Course, Page, notebook_bytes
+from . import nbgrader_cells as nbgrader
+from .coding import lift
+from .pools import given_or_drawn
+from .published import is_published
+from .tasks import Function, Task, task_families
+from .wording import counted
 
-VISIBLE_POINTS, HIDDEN_POINTS = 2, 3
+EXAMPLES, HIDDEN_CASES = 2, 12  # For each function of a drawn task.
 CONFIG = Path(__file__).with_name("nbgrader.txt")
-
-SET_UP = """\
-import warnings
-
-import numpy as np
-
-from riskmin.notebook import Case, check_exercise
-
-# nbgrader gives no points for a test during which a warning is printed.
-warnings.simplefilter("ignore")"""
 RULES = (
-    f"Only the function is marked: {VISIBLE_POINTS} points if it passes the cases that you "
-    f"see, and {HIDDEN_POINTS} more if it also passes hidden ones. The notebook needs the "
-    "book's package, `riskmin`. Before handing in, restart the kernel and run all cells."
+    "Complete each function where it says so. The cell after it tries your function on "
+    "some cases. The function earns its points if it passes these and further, hidden "
+    "cases, to about six digits. The notebook needs the book's package, `riskmin`. Before "
+    "handing in, restart the kernel and run all cells."
 )
 
 
-def homework(directory: Path, *, sections: list[str] | None = None) -> None:
-    notebooks = book.sections(sections)
-    pages = {key: read_page(path) for key, path in notebooks.items()}
-    if not any("solution" in cell.tags for page in pages.values() for cell in page.cells):
+def homework(
+    course: Course,
+    *,
+    directory: Path,
+    sections: list[str] | None = None,
+    seed: int | None = None,
+) -> None:
+    seed = given_or_drawn(seed)
+    families = task_families(course)
+    files: dict[Path, bytes] = {}
+    report, lacking = [], []
+    for key, page in course.select(sections).items():
+        tasks = [
+            family.write(Draw(f"{name} {key}", seed))
+            for name, family in families.items()
+            if key in family.sections
+        ]
+        if not tasks and not any(exercise.coding for exercise in page.exercises):
+            lacking.append(key)
+            continue
+        # Two sections may have one file name, and nbgrader takes few signs in a name.
+        name = re.sub(r"[^\w.-]+", "-", page.stem if key != page.docname else page.docname)
+        own, remarks = _assignment(page, name, tasks, seed)
+        files |= {directory / "source" / name / path: data for path, data in own.items()}
+        report.append((name, remarks))
+    if not report or (lacking and sections):
         raise Refusal(
-            "This riskmin comes from a copy without solutions, which holds no tests to "
-            "mark with. Install it from the full book."
+            f"There is no coding exercise in {', '.join(lacking) or 'this course'}."
         )
-    lacking = [k for k, p in pages.items() if all("stub" not in c.tags for c in p.cells)]
-    if lacking and (sections or len(lacking) == len(pages)):
-        raise Refusal(f"There is no coding exercise in {', '.join(lacking)}.")
-    files = {
-        directory / "source" / path.stem / path.name: source_notebook(pages[key])
-        for key, path in notebooks.items()
-        if key not in lacking
-    }
-    names = [path.stem for path in files]
+
     config = directory / "nbgrader_config.py"
     keep_config = os.path.lexists(config)
-    write_new(files if keep_config else files | {config: CONFIG.read_bytes()})
+    course_id = re.sub(r"[^a-z0-9]+", "-", course.title.lower()).strip("-") or "course"
+    settings = CONFIG.read_text(encoding="utf-8").format(course_id=course_id).encode()
+    write_new(files if keep_config else files | {config: settings})
 
-    print(f"Wrote to {directory / 'source'}: {', '.join(names)}.")
+    print(f"Wrote {counted(len(report), 'assignment')} to {directory / 'source'}:")
+    for name, remarks in report:
+        print(f"  {name}: {'; '.join(remarks)}.")
     if lacking:
         print(f"There is no coding exercise in {', '.join(lacking)}.")
     if keep_config:
         print(f"Kept your {config.name}. Let it set c.Execute.timeout = 120 or more.")
     print(
+        "An exercise of the book carries no points, because its solution is public. It "
+        "becomes yours when its text, its solution and its cases have all changed. If your "
+        "own exercises count, publish only a copy without solutions.\n"
+        f"Seed: {seed}. Keep it private: with --seed {seed}, anyone can write the keys.\n"
         f"To make the students' version, install nbgrader, and run in {directory}\n"
-        f"  nbgrader generate_assignment {names[0]}\n"
-        "The book's own solutions are public, and so are these hidden cases, in its "
-        "sources. Change the tasks before much depends on the marks."
+        f"  nbgrader generate_assignment {report[0][0]}"
     )
 
 
-def source_notebook(page: Page) -> bytes:
-    at = next(i for i, cell in enumerate(page.cells) if "stub" in cell.tags)
-    try:
-        task, stub, check, solution, hidden = page.cells[at - 1 : at + 4]
-        (exercise,) = (n for n in task.nodes if isinstance(n, Directive))
-        name, answer = _answer(stub, solution)
-        cases, _ = check.source.rsplit("\ncheck_exercise(", 1)
-    except ValueError as error:
-        raise Refusal(
-            f"{page.name}: a coding exercise needs five cells in a row: the exercise, the "
-            "stub, its cases, a solution with one Python block, and the hidden cases."
-        ) from error
-    # The book's other pages are not handed out with the homework.
-    statement = replace_links(markdown(exercise.body, page), lambda words, _target: words)
-    title = exercise.title.removeprefix("Code it: ")
+def _assignment(
+    page: Page, name: str, tasks: list[Task], seed: int
+) -> tuple[dict[str, bytes], list[str]]:
+    """Return an assignment's files, and what to tell the lecturer about it."""
     cells = [
-        _cell("task", "markdown", f"# Homework on {page.title}: {title}\n\n{statement}"),
-        _cell("rules", "markdown", RULES),
-        _cell("set-up", "code", SET_UP),
-        _cell("answer", "code", answer, solution=True, locked=False),
-        _cell(
-            "visible-cases",
-            "code",
-            f"{cases}\ncheck_exercise({name}, cases, strict=True)",
-            grade=True,
-            points=VISIBLE_POINTS,
-        ),
-        _cell(
-            "hidden-cases",
-            "code",
-            "# The hidden cases run here when your work is marked. Keep this cell.\n"
-            f"### BEGIN HIDDEN TESTS\n{hidden.source}\n"
-            f"check_exercise({name}, cases + hidden_cases, strict=True)\n"
-            "### END HIDDEN TESTS",
-            grade=True,
-            points=HIDDEN_POINTS,
-        ),
+        nbgrader.text_cell("title", f"# Homework on {page.title}\n\n{RULES}"),
+        nbgrader.given_cell("set-up", nbgrader.SET_UP),
     ]
+    files: dict[str, bytes] = {}
+    remarks = []
+    for place, task in enumerate(tasks, 1):
+        cells += _task_cells(task, f"task-{place}", Draw(f"cases {page.key}", seed))
+        remarks.append(f"a drawn task, {counted(task.points, 'point')}")
+    coded = [(e, e.coding, is_published(page, e)) for e in page.exercises if e.coding]
+    # What counts comes first.
+    for place, (exercise, coding, public) in enumerate(
+        sorted(coded, key=lambda c: c[2]), 1
+    ):
+        lifted = lift(page, exercise, f"exercise-{place}", seed, graded=not public)
+        cells += lifted.cells
+        files |= lifted.files
+        if public:
+            remarks.append(f"the book's {coding.function}, no points")
+        else:
+            flaw = "" if lifted.has_hidden_cases else " (it has no hidden_cases)"
+            remarks.append(
+                f"your {coding.function}, {counted(lifted.points, 'point')}{flaw}"
+            )
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    return notebook_bytes(
-        {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-    )
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return files | {f"{name}.ipynb": notebook_bytes(notebook)}, remarks
 
 
-def _answer(stub: Cell, solution: Cell) -> tuple[str, str]:
-    """Return the function's name, and the stub with the solution between markers."""
-    (code,) = (
-        node.text
-        for node in walk(solution.nodes)
-        if isinstance(node, Code) and node.language == "python"
-    )
-    (name,) = (
-        n.name for n in ast.parse(stub.source).body if isinstance(n, ast.FunctionDef)
-    )
-    (function,) = (
-        n for n in ast.parse(code).body if isinstance(n, ast.FunctionDef) and n.name == name
-    )
-    lines = code.splitlines(keepends=True)
-    first = function.body[bool(ast.get_docstring(function))].lineno - 1
-    # An import or a helper that precedes the function is part of the secret.
-    before = textwrap.indent("".join(lines[: function.lineno - 1]), "    ")
-    body = before + "".join(lines[first:])
-    head, _ = stub.source.rsplit("    raise NotImplementedError", 1)
-    return name, f"{head}    ### BEGIN SOLUTION\n{body}    ### END SOLUTION"
+def _task_cells(task: Task, name: str, draw: Draw) -> list[nbgrader.Cell]:
+    heading = f"## {task.title} ({counted(task.points, 'point')})"
+    cells = [nbgrader.text_cell(name, f"{heading}\n\n{task.markdown}")]
+    for place, function in enumerate(task.functions, 1):
+        own = f"{name}-{place}"
+        examples, hidden = (_cases(function, n, draw) for n in (EXAMPLES, HIDDEN_CASES))
+        worth = counted(function.points, "point")
+        cells += [
+            nbgrader.text_cell(own, f"### `{function.name}` ({worth})"),
+            nbgrader.answer_cell(f"{own}-answer", function.opening, function.key),
+            nbgrader.given_cell(
+                f"{own}-check",
+                f"cases = [\n{examples}]\ncheck_exercise({function.name}, cases)",
+            ),
+            nbgrader.marked_cell(
+                f"{own}-marks",
+                f"cases = [\n{examples}{hidden}]\n"
+                f"check_exercise({function.name}, cases, strict=True)",
+                function.points,
+            ),
+        ]
+    return cells
 
 
-def _cell(name: str, kind: str, source: str, **role: bool | int) -> dict[str, Any]:
-    read_only = {"grade": False, "solution": False, "locked": True, "task": False}
-    nbgrader = {"schema_version": 3, "grade_id": name, **read_only, **role}
-    return {
-        "cell_type": kind,
-        "id": name,
-        "metadata": {"nbgrader": nbgrader},
-        "source": source.splitlines(keepends=True),
-        **({"execution_count": None, "outputs": []} if kind == "code" else {}),
-    }
+def _cases(function: Function, count: int, draw: Draw) -> str:
+    calls = [function.arguments(draw) for _ in range(count)]
+    return "".join(f"    Case({call!r}, {function.result(call)!r}),\n" for call in calls)

@@ -1,153 +1,150 @@
-"""Write the quizzes and the problem families as Moodle XML.
+"""Write a course's quizzes and problem families as a question bank for Moodle."""
 
-The rules of the format are taken from Moodle's source. A real import is untried.
-"""
-
-import html
-from fractions import Fraction
+from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-from xml.dom.minidom import Document, Element
 
-from .. import book
+from ..errors import Refusal
 from ..files import refuse_existing, write_new
-from ..markup import read_page
-from ..problems import Choice, Number, Problem
-from ..problems.text import rounded
-from ..site.practice import blocks, inline, quiz
-from .bank import families_of, given_or_drawn, private_variants
+from ..problems import Family, Problem
+from ..source import Course, Page, Question
+from .moodle_xml import Questions, markable
+from .pools import Pool, fresh_variants, given_or_drawn
+from .published import is_published
+from .wording import counted
 
-# In English, Moodle reads 3/4 as 3, and 0,5 as 5.
-HOW_TO_TYPE = (
-    "<p>Type decimal numbers, not fractions, with the decimal mark of the language in "
-    "which you use Moodle: a point in English.</p>"
-)
-# A box is as wide as its longest answer. This one hides the length of the key.
-PADDING = "-9999999.999999"
+VARIANTS = 20  # Of each family, unless so many do not fit.
+UPLOAD_LIMIT = 2_000_000  # Bytes. PHP's stock limit is 2 MiB.
+SELF_CHECKS, OWN_QUIZ = "Self-checks (the answers are public)", "Your own quiz questions"
+
+
+@dataclass
+class Stock:
+    """What Moodle gets of a family."""
+
+    family: Family
+    problems: list[Problem]
+    is_public: bool  # Whether these are the site's variants, for lack of any others.
 
 
 def moodle(
-    file: Path,
+    course: Course,
     *,
+    file: Path,
     sections: list[str] | None = None,
     seed: int | None = None,
-    variants: int,
+    variants: int | None = None,
 ) -> None:
-    notebooks = book.sections(sections)
+    pages = course.select(sections)
     refuse_existing([file])
     seed = given_or_drawn(seed)
-    bank = private_variants(families_of(notebooks, graded=True), variants, seed, "moodle")
-    for family in families_of(notebooks, graded=False):
-        if not family.graded:
-            print(f'Left out "{family.title}": too many of its variants share a key.')
+    families = [f for f in course.families.values() if f.section in pages]
+    stocks = _stocks(families, variants or VARIANTS, seed)
+    asked = [(page, q) for page in pages.values() for q in page.questions if q.options]
+    if not stocks and not asked:
+        raise Refusal(
+            "There is no quiz with a key, and no family to grade, in these sections. "
+            "A copy without solutions has neither: use the full course, with --book DIR."
+        )
 
-    xml, quiz_questions = Questions(seed), 0
-    for key, notebook in notebooks.items():
-        page = read_page(notebook)
-        written = [question for cell in page.cells for question in cell.questions]
-        if written:
-            xml.add_category(page.title, "Quiz")
-        for question in written:
-            name = f"{key} {question.title}"
-            if read := quiz(question):
-                xml.add_quiz_question(name, read["problem"])
-                quiz_questions += 1
-            else:
-                print(f"Left out {name}: it refers to its page.")
-        for family in (family for family in bank if family.section == key):
-            xml.add_category(page.title, family.title)
-            for number, problem in enumerate(bank[family], 1):
-                xml.add_problem(f"{key} {family.title}, variant {number:03}", problem)
+    count = variants or VARIANTS
+    content = _bank(course, pages, stocks, count, seed)
+    if variants is None and len(content) > UPLOAD_LIMIT:
+        # The size grows about evenly with the variants, on top of that of the quizzes.
+        quizzes = len(_bank(course, pages, [], 0, seed))
+        while quizzes < UPLOAD_LIMIT < len(content) and count > 1:
+            count = max(1, count * (UPLOAD_LIMIT - quizzes) // (len(content) - quizzes))
+            content = _bank(course, pages, stocks, count, seed)
+    write_new({file: content})
 
-    write_new({file: xml.document.toprettyxml(" ", encoding="utf-8")})
+    own = sum(not is_published(*found) for found in asked)
     print(
-        f"Wrote {file}. Quiz questions: {quiz_questions}. Problem families: {len(bank)}. "
-        f"Variants of each: {variants}.\n"
-        f"Seed: {seed}. Keep it private: with --seed {seed}, anyone can write the keys. "
-        "The quiz questions are the book's own, so their answers are public.\n"
+        f"Wrote {file} ({len(content) / 1e6:.1f} MB). Quiz questions: {len(asked)}, "
+        f"of which {own} are your own. Problem families: {len(stocks)}. "
+        f"Variants of each: {count}."
+    )
+    for remark in _remarks(stocks, count, variants, len(content), own):
+        print(remark)
+    print(
+        f"Seed: {seed}. Keep it private: with --seed {seed}, anyone can write the keys.\n"
         'Import the file as Moodle XML with "Get category from file", then add to your '
-        "quiz one random question from each family's category.\n"
-        "An import into a real Moodle is untried: preview the questions that you set."
+        "quiz one random question from each family's category. Give no marks for the "
+        f'questions under "{SELF_CHECKS}".'
     )
 
 
-class Questions:
-    """A Moodle XML document. A category files the questions that follow it."""
-
-    def __init__(self, seed: int) -> None:
-        self.document = Document()
-        self.document.appendChild(self.document.createComment(f" riskmin, seed {seed} "))
-        self.root = self.document.appendChild(self.document.createElement("quiz"))
-
-    def add_category(self, section: str, name: str) -> None:
-        steps = ["$course$", "top", "Advanced Risk Minimization", section, name]
-        path = "/".join(step.replace("/", "//") for step in steps)
-        question = self._add(self.root, "question", type="category")
-        self._add(self._add(question, "category"), "text", path)
-
-    def add_quiz_question(self, name: str, problem: dict[str, Any]) -> None:
-        question = self._question("multichoice", name, problem["statement"])
-        self._add(question, "single", "true")
-        self._add(question, "shuffleanswers", "true")
-        for option in problem["parts"][0]["options"]:
-            fraction = "100" if option["correct"] else "0"
-            answer = self._html(question, "answer", option["text"], fraction=fraction)
-            self._html(answer, "feedback", option["feedback"])
-
-    def add_problem(self, name: str, problem: Problem) -> None:
-        text = blocks(problem.statement)
-        if any(isinstance(part, Number) for part in problem.parts):
-            text += HOW_TO_TYPE
-        for part in problem.parts:
-            text += f"<p>{inline(part.prompt)}<br>{field(part, problem)}</p>"
-        question = self._question("cloze", name, text)
-        self._html(question, "generalfeedback", blocks(problem.solution))
-
-    def _question(self, kind: str, name: str, text: str) -> Element:
-        question = self._add(self.root, "question", type=kind)
-        self._add(self._add(question, "name"), "text", name)
-        self._html(question, "questiontext", text)
-        return question
-
-    def _html(self, parent: Element, tag: str, text: str, **attributes: str) -> Element:
-        element = self._add(parent, tag, format="html", **attributes)
-        self._add(element, "text").appendChild(self.document.createCDATASection(text))
-        return element
-
-    def _add(self, parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
-        element = parent.appendChild(self.document.createElement(tag))
-        for name, value in attributes.items():
-            element.setAttribute(name, value)
-        if text:
-            element.appendChild(self.document.createTextNode(text))
-        return element
+def _stocks(families: list[Family], count: int, seed: int) -> list[Stock]:
+    stocks, proofs, guessable = [], [], []
+    for family in families:
+        if not markable(family.problem(0)):
+            proofs.append(family.name)
+        elif not family.graded:
+            guessable.append(family.name)
+        else:
+            fresh = fresh_variants(family, Pool.MOODLE, count, seed)
+            problems = filter(markable, fresh or family.public_variants())
+            stocks.append(Stock(family, list(problems), is_public=not fresh))
+    if proofs:
+        print(
+            f"Left out, since Moodle cannot mark a proof or a formula: {', '.join(proofs)}."
+        )
+    if guessable:
+        print(f"Left out, since too many variants share a key: {', '.join(guessable)}.")
+    return stocks
 
 
-def field(part: Number | Choice, problem: Problem) -> str:
-    """Return a part's cloze field. The first answer that matches wins."""
-    if isinstance(part, Choice):
-        kind = "MULTICHOICE_VS"
-        answers = [
-            f"{'=' if correct else '%0%'}{_escaped(text)}#{_escaped(feedback)}"
-            for text, correct, feedback in part.options
-        ]
-    else:
-        kind, within = "NUMERICAL", _decimal(problem.tolerance)
-        answers = [
-            f"={_decimal(part.key)}:{within}#Correct.",
-            *(f"%0%{_decimal(v)}:{within}#{_escaped(why)}" for v, why in part.slips),
-            f"%0%{PADDING}:0#Not correct.",
-            "%0%*#Not correct.",
-        ]
-    return f"{{{part.points}:{kind}:{'~'.join(answers)}}}"
+def _bank(
+    course: Course, pages: dict[str, Page], stocks: list[Stock], count: int, seed: int
+) -> bytes:
+    xml = Questions(course.title, seed)
+    namesakes = Counter(page.title for page in pages.values())
+    for key, page in pages.items():
+        section = page.title if page.title and namesakes[page.title] == 1 else page.stem
+        quizzes: dict[str, list[Question]] = {}
+        for question in (question for question in page.questions if question.options):
+            category = SELF_CHECKS if is_published(page, question) else OWN_QUIZ
+            quizzes.setdefault(category, []).append(question)
+        for category, questions in quizzes.items():
+            xml.add_category(section, category)
+            for question in questions:
+                xml.add_quiz_question(f"{key} {question.title}", question, page)
+
+        own = [stock for stock in stocks if stock.family.section == key]
+        for stock in own:
+            title = stock.family.title
+            if sum(other.family.title == title for other in own) > 1:
+                title += f" ({stock.family.name})"
+            xml.add_category(section, *[SELF_CHECKS] * stock.is_public, title)
+            for number, problem in enumerate(stock.problems[:count], 1):
+                xml.add_problem(f"{key} {title}, variant {number:03}", problem)
+    return xml.as_bytes()
 
 
-def _decimal(value: Fraction | float) -> str:
-    return rounded(Fraction(value), 6).rstrip("0").rstrip(".")
-
-
-def _escaped(text: str) -> str:
-    """Keep plain text from ending a field or an answer. A tilde has no escape."""
-    text = html.escape(text, quote=False)  # The # of an escaped quote would split it.
-    text = text.replace("}", r"\}").replace("#", r"\#").replace("~", "∼")
-    return f"{text} " if text.endswith("\\") else text
+def _remarks(
+    stocks: list[Stock], count: int, asked_for: int | None, size: int, own: int
+) -> list[str]:
+    remarks = []
+    if asked_for is None and count < VARIANTS:
+        remarks.append(
+            f"With {VARIANTS} variants, the file would pass the 2 MB that many Moodle "
+            "sites allow for an upload. For more variants, choose fewer --sections."
+        )
+    if size > UPLOAD_LIMIT:
+        remarks.append(
+            "Many Moodle sites allow only 2 MB for an upload. If yours refuses this file, "
+            "choose fewer --sections or --variants, or make the images smaller."
+        )
+    for stock in stocks:
+        if stock.is_public:
+            remarks.append(
+                f"{stock.family.name} has no variant for Moodle that the site does not "
+                "show, so it stands among the self-checks."
+            )
+        elif len(stock.problems) < count:
+            number = counted(len(stock.problems), "variant")
+            remarks.append(f"{stock.family.name} has only {number} for Moodle.")
+    if own:
+        remarks.append(
+            "If you grade your own quiz questions, publish only a copy without solutions."
+        )
+    return remarks

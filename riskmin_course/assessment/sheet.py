@@ -1,37 +1,42 @@
 """Write a tutorial sheet or a timed exam in several variants, each with its key."""
 
-import html
+import re
 from collections.abc import Sequence
-from fractions import Fraction
+from importlib.metadata import version
 from pathlib import Path
 
-from .. import book
 from ..errors import Refusal
 from ..files import refuse_existing, write_new
-from ..printing import paper
-from ..printing.browser import HOW_TO_GET, find_chromium
-from ..problems import Choice, Family, Number, Problem
+from ..printing.paper import Paper
 from ..problems.draw import Draw
-from ..problems.text import rounded, tex
-from ..site.practice import blocks, inline
+from ..source import Course
 from . import exam
-from .bank import families_of, given_or_drawn, private_variants
+from .items import Fixed, Item, drawn, drawn_anyhow, picked
+from .layout import Heading, paper_and_key
+from .pools import Pool, given_or_drawn
+from .wording import counted
 
-Variant = Sequence[tuple[Family, Problem]]
+LONGEST = {"title": 200, "date": 200, "note": 2000}  # Characters.
 
 
 def sheet(
-    directory: Path,
+    course: Course,
     *,
+    directory: Path,
     sections: list[str] | None = None,
     seed: int | None = None,
-    variants: int,
+    variants: int = 1,
     minutes: int | None = None,
+    problems: Sequence[str] = (),
+    title: str = "",
+    date: str = "",
+    note: str = "",
+    format: str = "pdf",
 ) -> None:
-    keys = list(book.sections(sections))
-    if not sections:  # The further topics come only on request, or in a copy of their own.
-        keys = [key for key in keys if key.startswith("11.")] or keys
-    suffix = "pdf" if find_chromium() else "html"
+    for flag, text in {"title": title, "date": date, "note": note}.items():
+        if len(text) > LONGEST[flag]:
+            raise Refusal(f"--{flag} may have at most {LONGEST[flag]} characters.")
+    suffix = _suffix(format)
     paths = [
         directory / f"{kind}-{number}.{suffix}"
         for number in range(1, variants + 1)
@@ -40,130 +45,170 @@ def sheet(
     refuse_existing(paths)
 
     seed = given_or_drawn(seed)
-    drawn = draw_variants(keys, variants, seed, minutes, named=bool(sections))
-    pages = [
-        page
-        for number, variant in enumerate(drawn, 1)
-        for page in sheet_and_key(variant, number, minutes)
-    ]
-    contents = paper.as_pdfs(pages) if suffix == "pdf" else map(paper.as_html, pages)
-    write_new(dict(zip(paths, contents, strict=True)))
+    items = plan(course, sections, problems, minutes, variants, seed)
+    points = sum(item.points for item in items)
+    time = points if minutes and points < exam.FULL * minutes else minutes
+    title = title.strip() or ("Exam" if minutes else "Tutorial sheet")
+    origin = f"Made by riskmin {version('riskmin')} with the seed {seed}."
+    papers: list[Paper] = []
+    for variant in range(variants):
+        full_title = f"{title}, variant {variant + 1}" if variants > 1 else title
+        heading = Heading(course.title, full_title, date, note, time, origin)
+        papers += paper_and_key(heading, items, variant)
+    write_new(_printed(dict(zip(paths, papers, strict=True)), suffix))
 
-    families = [family for family, _ in drawn[0]]
     print(
-        f"Wrote {_count(variants, 'sheet')} and {_count(variants, 'key')} to {directory}. "
-        "A sheet has "
-        f"{_count(len(families), 'problem')} on {_sections(drawn[0])}, for "
-        f"{sum(f.points for f in families)} points and an estimated "
-        f"{sum(f.minutes for f in families)} minutes."
+        f"Wrote {counted(variants, 'sheet')} and {counted(variants, 'key')} "
+        f"to {directory}. A sheet has {counted(points, 'point')}, "
+        "at about a minute each:"
     )
-    if len(set(families)) < len(families):
-        print("To fill the time, some kinds of problem stand twice, with other numbers.")
-    print(f"Seed: {seed}. Keep it private: with --seed {seed}, anyone can print the keys.")
-    if suffix == "html":
-        print(f"These are HTML files: open them in a browser to print. {HOW_TO_GET}")
-
-
-def draw_variants(
-    keys: list[str], count: int, seed: int, minutes: int | None, *, named: bool
-) -> list[Variant]:
-    """Return `count` variants that have the same families and share no problem."""
-    purpose = "exam" if minutes else "tutorial"
-    bank = private_variants(families_of(keys, graded=bool(minutes)), count, seed, purpose)
-    families = list(bank)
-    lacking = [key for key in keys if all(f.section != key for f in families)]
-    if lacking and (named or not families):
-        cure = " Choose fewer --variants." if count > 1 else ""
-        raise Refusal(f"There are no problems to set for {', '.join(lacking)}.{cure}")
-    if minutes is not None:
-        families = exam.choose(families, minutes, seed, cover=named)
-    elif not named:
-        one_each = {f.section: f for f in Draw(purpose, seed).shuffled(families)}
-        families = [family for family in families if family in one_each.values()]
-
-    twice = [family for family in bank if families.count(family) == 2]
-    more = private_variants(twice, 2 * count, seed, purpose)
-    if len(more) < len(twice):
-        raise Refusal("Choose fewer --variants or --minutes, or more --sections.")
-    unused = {family: iter(problems) for family, problems in (bank | more).items()}
-    return [[(family, next(unused[family])) for family in families] for _ in range(count)]
-
-
-def sheet_and_key(
-    variant: Variant, number: int, minutes: int | None
-) -> tuple[paper.Page, paper.Page]:
-    """Neither shows the seed, since a key is often handed out afterward."""
-    title = f"{'Exam' if minutes else 'Tutorial sheet'}, variant {number}"
-    points = sum(problem.points for _, problem in variant)
-    time = minutes or f"about {sum(family.minutes for family, _ in variant)}"
-    facts = f"{_count(len(variant), 'problem')} · {points} points · {time} minutes"
-    course = '<p class="course">Advanced Risk Minimization</p>'
-    questions = (
-        f"{course}<h1>{title}</h1><p>{facts}</p>"
-        '<p class="name">Name <span></span> Student number <span></span></p>'
-        "<p>Write each answer on its line, and show your working on separate paper.</p>"
+    for place, item in enumerate(items, 1):
+        print(f"  {place:2}. {item.section:7}{item.name}, {counted(item.points, 'point')}")
+    for remark in _remarks(items, minutes, is_picked=bool(problems) and not sections):
+        print(remark)
+    print(
+        f"Seed: {seed}. The keys show it, and with --seed {seed} anyone can print all the "
+        "keys. So use it for no other paper."
     )
-    answers = f"{course}<h1>Key: {title}</h1><p>{facts} · {_sections(variant)}</p>"
-    for at, (family, problem) in enumerate(variant, 1):
-        heading = f"Problem {at}. {family.title}"
-        # A title names the method, which in an exam is for the student to find.
-        questions += _problem(f"Problem {at}" if minutes else heading, problem, key=False)
-        answers += (
-            f"{_problem(heading, problem, key=True)}"
-            f'<div class="solution"><h3>Solution (section {family.section})</h3>'
-            f"{blocks(problem.solution)}</div>"
+
+
+def plan(
+    course: Course,
+    sections: list[str] | None,
+    problems: Sequence[str],
+    minutes: int | None,
+    variants: int,
+    seed: int,
+) -> list[Item]:
+    """Return the problems that were picked by name, and then those of the sections."""
+    pool = Pool.EXAM if minutes else Pool.TUTORIAL
+    picks = picked(course, problems, pool, variants, seed)
+    if minutes and (needed := sum(item.points for item in picks)) > minutes:
+        raise Refusal(
+            f"These problems take {needed} minutes, at a point a minute. Allow more "
+            "--minutes, or give a problem fewer points, as in NAME:6."
         )
-    return paper.Page(title, questions), paper.Page(f"Key: {title}", answers)
+    if picks and not sections:
+        return picks
+
+    keys = list(course.select(sections)) if sections else _main_sections(course)
+    taken = [item.name for item in picks]
+    families = [
+        f for f in course.families.values() if f.section in keys and f.name not in taken
+    ]
+    offered: list[Item]
+    if minutes:
+        found = {f.name: drawn(f, pool, variants, seed) for f in families if f.graded}
+        offered = [item for item in found.values() if item]
+        if spent := [name for name, item in found.items() if item is None]:
+            print(
+                f"Left out, for too few variants that only exams get: {', '.join(spent)}."
+            )
+    else:
+        if not sections:
+            one_each = {f.section: f for f in Draw("tutorial", seed).shuffled(families)}
+            families = [family for family in families if family in one_each.values()]
+        offered = [drawn_anyhow(family, pool, variants, seed) for family in families]
+
+    present = {item.section for item in (*picks, *offered)}
+    if lacking := [key for key in keys if key not in present]:
+        advice = "--problems LABEL sets any exercise, and problems/ holds the families."
+        if sections or not offered:
+            fewer = " Or choose fewer --variants." if minutes and variants > 1 else ""
+            raise Refusal(
+                f"There are no problems to draw for {', '.join(lacking)}. {advice}{fewer}"
+            )
+        print(f"There are no problems to draw for {', '.join(lacking)}. {advice}")
+    if not keys:
+        raise Refusal("This course has no sections. --problems LABEL sets any exercise.")
+    if minutes:
+        offered = exam.choose(offered, picks, minutes, seed, cover=bool(sections))
+        asked = {item.section for item in (*picks, *offered)}
+        if unasked := [key for key in keys if key in present - asked]:
+            print(
+                f"The exam has no room for {', '.join(unasked)}. --sections decides that."
+            )
+    return [*picks, *offered]
 
 
-def _problem(heading: str, problem: Problem, *, key: bool) -> str:
-    rows = []
-    for letter, part in zip("abcdefghijklmnopqrstuvwxyz", problem.parts, strict=False):
-        beside, below = _answer(part, problem.decimals) if key else _blank(part)
-        rows.append(
-            f'<div class="part"><span>({letter})</span><div>{inline(part.prompt)}</div>'
-            f'{beside}<span class="points">{part.points} pt</span>{below}</div>'
+def _main_sections(course: Course) -> list[str]:
+    """Further topics come only on request, or in a course that has nothing else."""
+    main = [
+        k for k, page in course.sections.items() if not page.stem.startswith("further-")
+    ]
+    return main or list(course.sections)
+
+
+def _remarks(items: Sequence[Item], minutes: int | None, *, is_picked: bool) -> list[str]:
+    """Tell the lecturer in what the paper falls short."""
+    remarks = []
+    whole = exam.bundle(items)
+    if minutes:
+        percent = 100 * whole.derived // whole.points
+        remarks.append(f'{percent}% of the points are for "derive" and "show that".')
+        if whole.derived < exam.DERIVED * whole.points:
+            remarks[-1] += f" These problems cannot make that {exam.DERIVED:.0%}."
+        if whole.excess and not is_picked:
+            remarks.append("These problems cannot give the sections even shares.")
+        if whole.points < exam.FULL * minutes:
+            cure = (
+                "Name more --problems, or add --sections to draw the rest from."
+                if is_picked
+                else "More would repeat a kind of problem, make the sections' shares "
+                "uneven or leave too few derivations. Choose more --sections, or add "
+                "--problems."
+            )
+            remarks.append(
+                f"The {minutes} minutes cannot be filled, so this is a shorter exam, of "
+                f"{whole.points} minutes. {cure}"
+            )
+    if public := [item.name for item in items if item.is_public]:
+        remarks.append(
+            f"A site with solutions shows these problems too: {', '.join(public)}."
         )
-    return (
-        f"<section><h2>{html.escape(heading)}"
-        f"<span>{_count(problem.points, 'point')}</span></h2>"
-        f"{blocks(problem.statement)}{''.join(rows)}</section>"
-    )
+    remarks += [
+        f"{item.name} has no solution, so the key has none for it."
+        for item in items
+        if isinstance(item, Fixed) and not item.exercise.solution
+    ]
+    return remarks
 
 
-def _blank(part: Number | Choice) -> tuple[str, str]:
-    if isinstance(part, Number):
-        return '<span class="blank"></span>', ""
-    options = "".join(f"<li>{html.escape(option.text)}</li>" for option in part.options)
-    return "<span></span>", f'<ul class="options">{options}</ul>'
+def _suffix(format: str) -> str:
+    """Find the program that writes the format, before any long work."""
+    if format != "pdf":
+        from ..printing.editable import find_pandoc
+
+        find_pandoc()
+        return format
+    from ..printing.browser import HOW_TO_GET, find_chromium
+
+    if find_chromium():
+        return "pdf"
+    print(f"{HOW_TO_GET} These are HTML files: open them in a browser to print.")
+    return "html"
 
 
-def _answer(part: Number | Choice, decimals: int) -> tuple[str, str]:
-    if isinstance(part, Choice):
-        right = next(option for option in part.options if option.correct)
-        return f"<strong>{html.escape(right.text)}</strong>", ""
-    slips = "".join(
-        f"<li>Not {_value(value, decimals)}: {html.escape(feedback)}</li>"
-        for value, feedback in part.slips
-    )
-    return (
-        f"<strong>{_value(part.key, decimals)}</strong>",
-        f'<ul class="slips">{slips}</ul>',
-    )
+def _printed(papers: dict[Path, Paper], suffix: str) -> dict[Path, bytes]:
+    for paper in papers.values():
+        if remote := re.search(r'<img src="(?!data:)([^"]*)', paper.body):
+            raise Refusal(
+                f"The image {remote[1]} cannot be printed. Save it in the course's folder, "
+                "and show it in an exercise."
+            )
+    # Each format loads its own libraries.
+    if suffix in ("pdf", "html"):
+        from ..printing.typeset import as_html, as_pdfs
 
+        if suffix == "html":
+            return {path: as_html(paper) for path, paper in papers.items()}
+        return dict(zip(papers, as_pdfs(list(papers.values())), strict=True))
+    from ..printing.editable import as_docx, as_tex
 
-def _value(value: Fraction | float, decimals: int) -> str:
-    """Print a number exactly if it is rational, and rounded as the statement asks."""
-    near = rounded(Fraction(str(value)), decimals)
-    if isinstance(value, float):
-        return inline(rf"$\approx {near}$")
-    exact = tex(value)
-    return inline(f"${exact}$" if Fraction(near) == value else rf"${exact} \approx {near}$")
-
-
-def _sections(variant: Variant) -> str:
-    return ", ".join(dict.fromkeys(family.section for family, _ in variant))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    if suffix == "docx":
+        return {path: as_docx(paper) for path, paper in papers.items()}
+    files = {}
+    for path, paper in papers.items():
+        files[path], images = as_tex(paper)
+        files |= {path.parent / name: content for name, content in images.items()}
+    return files

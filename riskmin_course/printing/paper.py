@@ -1,101 +1,20 @@
-"""Turn short pages with formulas into PDFs, or into HTML files that need no network."""
+"""A short document, such as an exam, before it gets a format."""
 
-import base64
-import html
-import io
-import re
-from collections.abc import Sequence
-from functools import cache
-from importlib import resources
-from pathlib import Path
 from typing import NamedTuple
 
-from playwright.sync_api import Error
-from pypdf import PdfWriter
 
-from ..errors import Refusal
-from .browser import MATH_IS_READY, chromium
+class Paper(NamedTuple):
+    r"""A title in plain text, and a body in HTML.
 
-SHOW = """async ([title, body]) => {
-    MathJax.typesetClear();
-    document.title = title;
-    document.body.innerHTML = body;
-    await MathJax.typesetPromise();
-    document.body.offsetHeight;  // Laying out starts to load the fonts.
-    await document.fonts.ready;
-}"""
-FOOTER = (
-    '<div style="width: 100%; font: 8pt sans-serif; text-align: center">'
-    '<span class="title"></span> · page <span class="pageNumber"></span> of '
-    '<span class="totalPages"></span></div>'
-)
+    A formula is an element of the class `math` that holds `\(...\)` or `\[...\]`, and an
+    image has a `data:` address. Every format lays out these classes:
 
+    - `div.course`, the line above the title, and `div.name`, where a student signs;
+    - `span.points`, at the right end of its line;
+    - `div.room`, with `data-lines` lines to write on;
+    - `span.blank`, a line for a short answer, and `span.box`, a box to tick;
+    - `div.together`, which no page break splits.
+    """
 
-class Page(NamedTuple):
     title: str
-    body: str  # HTML, with formulas in \(...\) and \[...\].
-
-
-def as_html(page: Page) -> bytes:
-    css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{html.escape(page.title)}</title><style>{css}</style>"
-        f"<body>{page.body}{_mathjax()}"
-    ).encode()
-
-
-def as_pdfs(pages: Sequence[Page]) -> list[bytes]:
-    """Print in one tab. It reads no file, for a snap of Chromium cannot see them all."""
-    printed = []
-    try:
-        with chromium() as browser:
-            tab = browser.new_page()
-            tab.set_content(as_html(Page("", "")).decode())
-            tab.evaluate(MATH_IS_READY)
-            for number, page in enumerate(pages, 1):
-                if number == 1 or number % 10 == 0:
-                    print(f"Printing file {number} of {len(pages)}", flush=True)
-                tab.evaluate(SHOW, list(page))
-                content = tab.pdf(
-                    prefer_css_page_size=True,
-                    display_header_footer=True,
-                    header_template="<span></span>",
-                    footer_template=FOOTER,
-                )
-                printed.append(_undated(content, page.title))
-    except Error as error:
-        reason = error.message.partition("\n")[0]
-        raise Refusal(
-            f"Chromium could not print ({reason}). Nothing was written. "
-            "RISKMIN_CHROMIUM names another browser; set it to none to get HTML files."
-        ) from error
-    return printed
-
-
-def _undated(content: bytes, title: str) -> bytes:
-    """Drop the time of printing, so that the same page gives the same file."""
-    writer, result = PdfWriter(), io.BytesIO()
-    writer.append(io.BytesIO(content))
-    writer.add_metadata({"/Title": title})
-    writer.write(result)
-    return result.getvalue()
-
-
-@cache
-def _mathjax() -> str:
-    """Return the scripts that hold all of MathJax, with its fonts."""
-    folder = Path(str(resources.files("sphinx-mathjax-offline")), "static", "mathjax")
-
-    def embed(address: re.Match[str]) -> str:
-        font = (folder / "output/chtml/fonts/woff-v2" / address[1]).read_bytes()
-        return f"data:font/woff;base64,{base64.b64encode(font).decode()}"
-
-    program = (folder / "tex-chtml-full.js").read_text(encoding="utf-8")
-    program = re.sub(r"%%URL%%/([\w-]+\.woff)", embed, program)
-    settings = "{options: {enableMenu: false}, chtml: {matchFontHeight: false}}"
-    return (
-        "<!-- MathJax, by the MathJax Consortium, under the Apache License 2.0 -->"
-        f"<script>MathJax = {settings}</script><script>{program}</script>"
-    )
+    body: str

@@ -1,29 +1,39 @@
 """Read the file back by the rules in Moodle's source. No Moodle takes part."""
 
+import base64
 import html
 import re
+import subprocess
+import sys
 from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
+from bs4 import BeautifulSoup
 
-from riskmin_course import book
-from riskmin_course.assessment.bank import families_of, private_variants
-from riskmin_course.assessment.moodle import field
-from riskmin_course.cli import main
-from riskmin_course.markup import read_page
+from riskmin_course.assessment import moodle as command
+from riskmin_course.assessment.moodle_xml import field, markable
+from riskmin_course.assessment.pools import Pool, fresh_variants
 from riskmin_course.problems import Choice, Number, Option
+from riskmin_course.source import html_inline
 
-VARIANTS, SEED = 3, 1
+from .conftest import TITLE
+
+SEED = 1
 # A field ends at the first brace without a backslash.
-FIELD = re.compile(r"\{(\d+):(NUMERICAL|MULTICHOICE_VS):(.*?)(?<!\\)\}", re.DOTALL)
+FIELD = re.compile(r"\{(\d+):(NUMERICAL|MULTICHOICE_VS?):(.*?)(?<!\\)\}", re.DOTALL)
+
+
+def shown(markup):
+    """Return the text that a browser shows."""
+    return html.unescape(re.sub("<[a-z/][^>]*>", "", markup)).strip()
 
 
 def answers(body):
     """Return a field's answers, each as (percent, text, feedback)."""
 
     def decoded(text):
-        return html.unescape(text).replace(r"\}", "}").replace(r"\#", "#").strip()
+        return shown(html.unescape(text).replace(r"\}", "}").replace(r"\#", "#"))
 
     found = []
     for answer in re.split(r"(?<!\\)~", body):
@@ -45,59 +55,81 @@ def marked(body, typed):
     raise AssertionError("No feedback for this answer")
 
 
-@pytest.fixture(scope="module")
-def categories(tmp_path_factory):
-    """The questions under the last two steps of their category's path."""
-    file = tmp_path_factory.mktemp("moodle") / "questions.xml"
-    assert main(["moodle", str(file), f"--variants={VARIANTS}", f"--seed={SEED}"]) == 0
+def filed(file):
+    """Return the questions under their categories' paths, from the course's title on."""
     root = ElementTree.parse(file).getroot()
     assert root.tag == "quiz"
-    filed = {}
+    found = {}
     for question in root:
         if question.get("type") == "category":
             steps = re.split(r"(?<!/)/(?!/)", question.findtext("category/text"))
-            assert steps[:3] == ["$course$", "top", "Advanced Risk Minimization"]
-            section, name = (step.replace("//", "/") for step in steps[3:])
-            assert (section, name) not in filed
-            current = filed[section, name] = []
+            assert steps[:2] == ["$course$", "top"]
+            path = tuple(shown(step.replace("//", "/")) for step in steps[2:])
+            assert path not in found
+            current = found[path] = []
         else:
             current.append(question)
-    return filed
+    return found
 
 
-def test_every_field_marks_the_key_right_and_explains_each_slip(categories):
-    titles = {key: read_page(path).title for key, path in book.sections().items()}
-    bank = private_variants(families_of(titles, graded=True), VARIANTS, SEED, "moodle")
-    assert len(bank) == sum(name != "Quiz" for _, name in categories) > 30
-    for family, problems in bank.items():
-        questions = categories[titles[family.section], family.title]
-        assert len({q.findtext("questiontext/text") for q in questions}) == VARIANTS
-        for question, problem in zip(questions, problems, strict=True):
+@pytest.fixture(scope="module")
+def bank(book, tmp_path_factory):
+    """The whole book, as the command writes it by default."""
+    file = tmp_path_factory.mktemp("moodle") / "questions.xml"
+    command.moodle(book, file=file, seed=SEED)
+    return file
+
+
+@pytest.fixture(scope="module")
+def categories(bank):
+    return {path[1:]: questions for path, questions in filed(bank).items()}
+
+
+def test_whole_book_can_be_uploaded(bank, categories):
+    assert bank.stat().st_size <= 2_000_000
+    assert min(len(q) for (_, name), q in categories.items() if "Self" not in name) >= 3
+
+
+def test_every_field_marks_the_key_right_and_explains_each_slip(book, categories):
+    graded = [f for f in book.families.values() if f.graded and markable(f.problem(0))]
+    assert len(graded) == sum(name != command.SELF_CHECKS for _, name in categories) > 30
+    for family in graded:
+        questions = categories[book.sections[family.section].title, family.title]
+        assert len({q.findtext("questiontext/text") for q in questions}) == len(questions)
+        problems = filter(markable, fresh_variants(family, Pool.MOODLE, 2, SEED))
+        for question, problem in zip(questions, problems, strict=False):
             assert question.get("type") == "cloze"
             assert question.findtext("generalfeedback/text").startswith("<")
             fields = FIELD.findall(question.findtext("questiontext/text"))
-            for (points, _, body), part in zip(fields, problem.parts, strict=True):
+            for (points, kind, body), part in zip(fields, markable(problem), strict=True):
                 assert int(points) == part.points
-                if not isinstance(part, Number):
-                    assert answers(body) == [(100 * c, t, f) for t, c, f in part.options]
+                if isinstance(part, Number):
+                    check_number(body, part, problem.decimals)
                     continue
-                key, unit = Fraction(part.key), Fraction(1, 10**problem.decimals)
-                for typed in (key, key - unit / 2, key + unit / 2):
-                    assert marked(body, typed)[0] == 100
-                assert marked(body, key + unit)[0] == marked(body, key - unit)[0] == 0
-                for value, feedback in part.slips:
-                    assert marked(body, round(value, problem.decimals)) == (0, feedback)
+                assert not (part.lines and kind.endswith("S"))
+                for (percent, text, _), option in zip(
+                    answers(body), part.options, strict=True
+                ):
+                    assert percent == 100 * option.correct
+                    assert text.endswith(shown(html_inline(option.text)))
 
 
-def test_every_quiz_question_comes_with_one_right_answer(categories):
-    for path in book.sections().values():
-        page = read_page(path)
-        cells = [cell for cell in page.cells if "quiz" in cell.tags]
-        for question, cell in zip(categories[page.title, "Quiz"], cells, strict=True):
+def check_number(body, part, decimals):
+    key, unit = Fraction(part.key), Fraction(1, 10**decimals)
+    for typed in (key, key - unit / 2, key + unit / 2):
+        assert marked(body, typed)[0] == 100
+    assert marked(body, key + unit)[0] == marked(body, key - unit)[0] == 0
+    for value, feedback in part.slips:
+        assert marked(body, round(value, decimals)) == (0, shown(html_inline(feedback)))
+
+
+def test_books_quizzes_are_self_checks_with_one_right_answer(book, categories):
+    for page in book.sections.values():
+        questions = categories[page.title, command.SELF_CHECKS]
+        for question, asked in zip(questions, page.questions, strict=True):
             assert question.get("type") == "multichoice"
             assert question.findtext("single") == "true"
-            assert question.findtext("shuffleanswers") == "true"
-            verdicts = re.findall(r"\*\*(Correct|No)\.\*\*", cell.source)
+            verdicts = re.findall(r"\*\*(Correct|No)\.\*\*", asked.cell.source)
             assert [a.get("fraction") for a in question.iter("answer")] == [
                 "100" if verdict == "Correct" else "0" for verdict in verdicts
             ]
@@ -113,18 +145,70 @@ def test_texts_are_html_with_moodles_formulas_and_stand_alone(categories):
                 assert not re.search("[<>]", formula) and not FIELD.search(formula), name
 
 
-@pytest.mark.parametrize("text", ["{1, 2}", "#1 <b> & 'two'", "a \\", "100% = all"])
-def test_text_cannot_end_a_field_early(text):
+@pytest.mark.parametrize(
+    "text", ["{1, 2}", "#1 <b> & 'two'", "a \\", "100% = all", "a<b &"]
+)
+def test_text_stays_text_and_cannot_end_a_field_early(text):
     part = Choice("", (Option(text, True, text), Option("other", False, text)))
     _, _, body = FIELD.fullmatch(field(part, None)).groups()
     assert answers(body) == [(100, text, text), (0, "other", text)]
 
 
-def test_lecturer_is_told_the_seed_and_what_is_untried(tmp_path, capsys):
-    first, again = tmp_path / "first.xml", tmp_path / "again.xml"
-    assert main(["moodle", str(first), "--sections", "11.02"]) == 0
-    printed = capsys.readouterr().out
-    assert "real Moodle is untried" in printed and "share a key" in printed
-    seed = re.search(r"Seed: (\d+)", printed)[1]
-    assert main(["moodle", str(again), "--sections", "11.02", "--seed", seed]) == 0
-    assert first.read_bytes() == again.read_bytes()
+def test_her_quiz_keeps_its_text_hint_image_and_order(riskmin, hers):
+    assert "1 are your own" in riskmin("moodle", "bank.xml")
+    (question,) = filed(hers / "bank.xml")[TITLE, "Trees / forests", command.OWN_QUIZ]
+    assert shown(question.findtext("name/text")) == "12.01 Is a<b?"
+    text = BeautifulSoup(question.findtext("questiontext/text"), "html.parser")
+    assert "<b>both</b>" in text.text and "Count" not in text.text
+    file = question.find("questiontext/file")
+    assert text.img["src"] == f"@@PLUGINFILE@@/{file.get('name')}"
+    assert base64.b64decode(file.text) == (hers / "chapters/plot.png").read_bytes()
+    assert shown(question.findtext("hint/text")) == "Count the labels."
+    assert question.findtext("shuffleanswers") == "false"
+    assert [
+        (a.get("fraction"), shown(a.findtext("text")), shown(a.findtext("feedback/text")))
+        for a in question.iter("answer")
+    ] == [
+        ("0", "The one with a<b", "Look at <i> again."),
+        ("0", "The other", "Not correct."),
+        ("100", "Both of them", "They are equally pure."),
+    ]
+
+
+def test_her_families_arrive_and_her_private_page_does_not(riskmin, hers):
+    assert "depth has no variant for Moodle" in riskmin("moodle", "bank.xml")
+    assert "SECRETLY" not in (hers / "bank.xml").read_text("utf-8")
+    found = {path[2:]: questions for path, questions in filed(hers / "bank.xml").items()}
+    assert len(found[command.SELF_CHECKS, "Depth"]) == 5
+    assert len(found["Leaves with a<b",]) == 20
+    number, (_, kind, body) = FIELD.findall(
+        found["Leaves with a<b",][0].findtext("questiontext/text")
+    )
+    assert kind == "MULTICHOICE_V" and answers(body)[0] == (
+        100,
+        "a<b",
+        "Yes, <b> is larger.",
+    )
+    assert answers(number[2])[1][2] == "a<b counts too."
+    for question in found["An impurity",]:
+        text = question.findtext("questiontext/text")
+        k, p = re.search(r"(?s)(\d+)p\(1-p\).*at \\\(p=([\d.]+)", text).groups()
+        assert marked(FIELD.search(text)[3], int(k) * (1 - 2 * float(p)))[0] == 100
+
+
+def test_variants_give_way_to_the_limit_unless_she_names_them(riskmin, hers, monkeypatch):
+    monkeypatch.setattr(command, "UPLOAD_LIMIT", 15_000)
+    assert "would pass the 2 MB" in riskmin("moodle", "small.xml")
+    assert 10_000 < (hers / "small.xml").stat().st_size <= 15_000
+    assert "allow only 2 MB" in riskmin("moodle", "large.xml", "--variants", 20)
+
+
+def test_printed_seed_repeats_the_file_without_sphinx_or_playwright(riskmin, hers):
+    seed = re.search(r"Seed: (\d+)", riskmin("moodle", "first.xml"))[1]
+    program = (
+        "import sys; from riskmin_course.cli import main\n"
+        f"assert main(['moodle', 'again.xml', '--seed', '{seed}']) == 0\n"
+        "assert not {'sphinx', 'playwright', 'docutils'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
+    assert (hers / "first.xml").read_bytes() == (hers / "again.xml").read_bytes()

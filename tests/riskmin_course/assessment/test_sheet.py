@@ -1,21 +1,29 @@
+import io
+import os
 import re
+import shutil
+import signal
+import subprocess
+import sys
+import zipfile
 from fractions import Fraction
+from importlib.metadata import version
 
 import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from riskmin_course import book
-from riskmin_course.assessment import exam
-from riskmin_course.assessment.bank import families_of, private_variants
-from riskmin_course.assessment.sheet import draw_variants, sheet_and_key
-from riskmin_course.cli import main
-from riskmin_course.printing import paper
-from riskmin_course.printing.browser import MATH_IS_READY, chromium
-from riskmin_course.problems import FAMILIES, Number
+from riskmin_course.assessment.items import drawn_anyhow
+from riskmin_course.assessment.layout import Heading, paper_and_key
+from riskmin_course.assessment.pools import Pool
+from riskmin_course.printing import editable, typeset
+from riskmin_course.printing.browser import MATH_IS_READY
+from riskmin_course.problems import Number
 
-CORE = [key for key in book.sections() if key.startswith("11.")]
-EVERY_FAMILY = [(family, family.problem(1)) for family in FAMILIES.values()]
+from .conftest import TITLE
+
+EXAM = ["--minutes", 20, "--problems", "final-gini", "leaves", "impurity:8", "--seed", 77]
+HEADING = ["--title", "Final <b>", "--date", "3 Feb", "--note", r"No aids: 5$ & 6$, \(x\)"]
 
 
 @pytest.fixture
@@ -23,116 +31,189 @@ def no_chromium(monkeypatch):
     monkeypatch.setenv("RISKMIN_CHROMIUM", "none")
 
 
-def sheet(folder, flags):
-    assert main(["sheet", str(folder), *flags.split()]) == 0
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+@pytest.fixture
+def needs_pandoc():
+    if shutil.which("pandoc") is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("pandoc is not on the PATH")
 
 
-def problems(variants):
-    return [problem for variant in variants for _, problem in variant]
+@pytest.fixture(scope="module")
+def everything(book):
+    """An exam that sets every family of the book, with its items and its key."""
+    items = [drawn_anyhow(f, Pool.TUTORIAL, 1, 1) for f in book.families.values()]
+    return items, *paper_and_key(Heading("Course", "Exam", "", "", 240, ""), items, 0)
 
 
-def test_drawn_seed_is_printed_and_gives_the_same_files(tmp_path, no_chromium, capsys):
-    flags = "--sections 11.03 --variants 2"
-    first = sheet(tmp_path / "first", flags)
-    assert set(first) == {"sheet-1.html", "sheet-2.html", "key-1.html", "key-2.html"}
-    printed = capsys.readouterr().out
-    assert "These are HTML files" in printed and "Chromium was not found" in printed
-    seed = re.search(r"Seed: (\d+)", printed)[1]
-    assert sheet(tmp_path / "again", f"{flags} --seed {seed}") == first
-    assert sheet(tmp_path / "other", flags) != first
-    assert not any(seed.encode() in content for content in first.values())
-
-
-def test_variants_ask_alike_and_repeat_neither_each_other_nor_the_site():
-    variants = draw_variants(["11.03", "11.05"], 20, 0, 45, named=True)
-    (families,) = {tuple(family for family, _ in variant) for variant in variants}
-    assert len(set(families)) < len(families)  # The hard case: some stand twice.
-    assert len(set(problems(variants))) == 20 * len(families)
-    public = {problem for family in families for problem in family.public_variants()}
-    assert not public & set(problems(variants))
-
-
-def test_tutorial_sheet_is_no_preview_of_the_exam_with_its_seed():
-    tutorial, final = (draw_variants(["11.03"], 1, 7, m, named=True) for m in (None, 13))
-    assert not set(problems(tutorial)) & set(problems(final))
-
-
-def test_sheet_on_the_whole_course_has_one_problem_a_section(tmp_path, no_chromium):
-    key = sheet(tmp_path, "--seed 1")["key-1.html"].decode()
-    assert re.findall(r"Solution \(section (\S+)\)", key) == CORE
-
-
-def test_family_that_runs_out_is_left_out_by_name(capsys):
-    small = FAMILIES["hinge-total"]
-    assert private_variants([small], 100, 1, "tutorial") == {}
-    assert f'Left out "{small.title}"' in capsys.readouterr().out
-
-
-@pytest.mark.parametrize(
-    ("keys", "minutes"),
-    [(CORE, 10), (CORE, 90), (CORE, 240), (CORE[2:5], 30), (CORE[5:11], 60)],
-)
-def test_exam_fills_its_time_and_covers_the_named_sections(keys, minutes):
-    named = keys != CORE
-    for seed in range(3):
-        chosen = exam.choose(families_of(keys, graded=True), minutes, seed, cover=named)
-        assert 0.9 * minutes <= sum(family.minutes for family in chosen) <= minutes
-        assert all(family.graded for family in chosen)
-        covered = {family.section for family in chosen}
-        # Before a section gets a second problem, each gets one.
-        assert covered == set(keys) or (not named and len(covered) == len(chosen))
-
-
-def test_key_has_every_answer_and_the_exam_has_none():
-    questions, key = (
-        BeautifulSoup(page.body, "html.parser")
-        for page in sheet_and_key(EVERY_FAMILY, 1, 90)
+def body(path):
+    return BeautifulSoup(
+        path.read_text("utf-8").partition("<!-- MathJax")[0], "html.parser"
     )
-    assert questions.select(".solution, .slips, .part strong") == []
-    assert all(re.fullmatch(r"Problem \d+", h.contents[0]) for h in questions.select("h2"))
-    assert len(key.select(".solution")) == len(FAMILIES)
-    points = sum(int(tag.text.split()[0]) for tag in questions.select(".points"))
-    assert f" {points} points · 90 minutes" in questions.text
-
-    parts = [(part, problem) for _, problem in EVERY_FAMILY for part in problem.parts]
-    for box, (part, problem) in zip(key.select(".part > strong"), parts, strict=True):
-        if isinstance(part, Number):
-            shown = re.search(r"(-?[\d.]+)\\\)$", box.text)[1]
-            assert abs(Fraction(shown) - Fraction(part.key)) <= problem.tolerance
-        else:
-            assert [box.text] == [o.text for o in part.options if o.correct]
 
 
-def test_html_typesets_every_family_offline_within_the_margins(needs_chromium):
-    _, key = sheet_and_key(EVERY_FAMILY, 1, None)
-    with chromium() as browser, browser.new_page(offline=True) as tab:
-        tab.set_content(paper.as_html(key).decode(), timeout=120_000)
-        tab.evaluate(MATH_IS_READY)
-        assert tab.locator("mjx-container").count() == tab.locator(".math").count() > 500
-        assert tab.locator("mjx-merror, mjx-mtext[style*=red]").count() == 0
-        assert re.findall(r"\$|\\\w+", tab.inner_text("body")) == []
-        assert tab.evaluate("document.body.scrollWidth <= document.body.clientWidth")
+def points(tags):
+    return sum(float(tag.text.split()[0]) for tag in tags)
 
 
-def test_pdfs_hold_their_own_page_each(tmp_path, needs_chromium):
-    files = sheet(tmp_path, "--sections 11.04 --variants 2 --minutes 20 --seed 1")
-    assert len(files) == 4
-    for name in files:
-        text = " ".join(page.extract_text() for page in PdfReader(tmp_path / name).pages)
-        assert set(re.findall(r"Exam, variant (\d)", text)) == {name[-5]}
-        assert ("Solution" in text) == name.startswith("key")
-        assert "Problem 2" in text and "\\(" not in text
+def test_drawn_seed_is_printed_and_gives_the_same_files(riskmin, hers, no_chromium):
+    def files(name):
+        return {path.name: path.read_bytes() for path in (hers / name).iterdir()}
+
+    printed = riskmin("sheet", "first", "--variants", 2, "--sections", "12.01")
+    first = files("first")
+    assert set(first) == {"sheet-1.html", "sheet-2.html", "key-1.html", "key-2.html"}
+    assert (
+        "These are HTML files" in printed and "shows these problems too: depth" in printed
+    )
+    seed = re.search(r"Seed: (\d+)", printed)[1]
+    riskmin("sheet", "again", "--variants", 2, "--sections", "12.01", "--seed", seed)
+    assert files("again") == first
+    for name, content in first.items():
+        origin = f"riskmin {version('riskmin')} with the seed {seed}".encode()
+        assert (origin in content) == (seed.encode() in content) == name.startswith("key")
+
+
+def test_her_exam_has_her_words_and_only_the_exam(riskmin, hers, no_chromium):
+    riskmin("sheet", "out", *EXAM, *HEADING)
+    paper, key = body(hers / "out/sheet-1.html"), body(hers / "out/key-1.html")
+    assert (paper.select_one(".course").text, paper.h1.text) == (TITLE, "Final <b>")
+    assert HEADING[-1] in paper.text and "3 Feb · 3 problems · 19 points" in paper.text
+    assert [h.text for h in paper.select("h2")] == [
+        f"Problem {place} {worth} points" for place, worth in enumerate([7, 4, 8], 1)
+    ]
+    assert paper.img["src"].startswith("data:image/png")
+    for words in (
+        "SECRETLY",
+        "Differentiate twice",
+        "Pure leaves",
+        "final-gini",
+        "Carried",
+    ):
+        assert words in key.text and words not in paper.text
+
+
+def test_key_marks_every_part_and_the_exam_gives_nothing_away(everything):
+    items, *papers = everything
+    paper, key = (BeautifulSoup(p.body, "html.parser") for p in papers)
+    assert paper.select(".guide, .answer, h3") == []
+    for item, asked, answered in zip(items, paper("section"), key("section"), strict=True):
+        assert (
+            asked.h2.text.startswith("Problem") and item.family.title not in asked.h2.text
+        )
+        assert not re.search(r"(?i)\b(tap|click|put the steps)\b", asked.text), item.name
+        assert points(asked.select("p .points")) == item.points >= item.family.minutes
+        assert points(answered.select(".mark")) == item.points
+        lines = sum(int(room["data-lines"]) for room in asked.select(".room"))
+        assert lines >= 2 * item.derived
+        (problem,) = item.problems
+        for box, part in zip(answered.select(".answer"), problem.parts, strict=False):
+            if isinstance(part, Number):
+                shown = re.search(r"(-?[\d.]+)\\\)$", box.text)[1]
+                assert abs(Fraction(shown) - Fraction(part.key)) <= problem.tolerance
+
+
+def test_time_that_cannot_be_filled_gives_a_shorter_paper(riskmin, hers, no_chromium):
+    printed = riskmin("sheet", "out", "--minutes", 90)
+    assert "90 minutes cannot be filled" in printed and "exams get: depth" in printed
+    assert "2 problems · 10 points · 10 minutes" in body(hers / "out/sheet-1.html").text
 
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--sections 11.01 11.08 11.11 --minutes 10", "Allow more --minutes"),
-        ("--sections 11.03 --minutes 240", "Choose more --sections"),
+        ("--problems laeves", "Did you mean leaves?"),
+        ("--problems leaves leaves:5", "names leaves twice"),
+        ("--problems leaves:1", "need at least 2 points"),
+        ("--problems leaves:x", "a whole number"),
+        ("--problems depth --minutes 10", "never repeats the site"),
+        ("--problems final-gini leaves --minutes 10", "take 11 minutes"),
+        (f"--title {'x' * 201}", "at most 200 characters"),
     ],
 )
-def test_impossible_exam_is_refused(flags, cause, tmp_path, capsys):
-    assert main(["sheet", str(tmp_path / "exam"), *flags.split()]) == 1
-    assert cause in capsys.readouterr().err
-    assert list(tmp_path.iterdir()) == []
+def test_impossible_paper_is_refused(flags, cause, riskmin, hers):
+    assert cause in riskmin("sheet", "out", *flags.split(), status=1)
+    assert not (hers / "out").exists()
+
+
+def test_word_file_has_real_equations_and_her_text(riskmin, hers, needs_pandoc):
+    riskmin("sheet", "out", *EXAM, *HEADING, "--format", "docx")
+    with zipfile.ZipFile(hers / "out/sheet-1.docx") as file:
+        xml = BeautifulSoup(file.read("word/document.xml"), "xml")
+        assert any(name.endswith(".png") for name in file.namelist())
+    assert all(words in xml.text for words in (TITLE, "Final <b>", HEADING[-1], "a<b"))
+    assert len(xml("m:oMath")) == 5 and xml.find("m:f") and "SECRETLY" not in xml.text
+    assert len(xml("w:pStyle", {"w:val": "Room"})) > 30
+
+
+def test_latex_file_has_her_text_escaped_and_her_image(riskmin, hers, needs_pandoc):
+    riskmin("sheet", "out", *EXAM, *HEADING, "--format", "tex")
+    source = (hers / "out/sheet-1.tex").read_text("utf-8")
+    assert r"Bäume \& a\textless b: 50\% of \#1\_\{x\}" in source
+    assert r"\(G(p) = 2p(1-p)\)" in source and r"\ensuremath{\eta}" in source
+    image = re.search(r"\\includegraphics.*?\{(images/.*?)\}", source)[1]
+    assert (hers / "out" / image).read_bytes() == (hers / "chapters/plot.png").read_bytes()
+
+
+def test_every_family_becomes_word_and_latex(everything, needs_pandoc):
+    *_, key = everything
+    with zipfile.ZipFile(io.BytesIO(editable.as_docx(key))) as file:
+        assert file.read("word/document.xml").count(b"<m:oMath>") == key.body.count(
+            '"math"'
+        )
+    assert [sign for sign in editable.as_tex(key)[0].decode() if sign > "\u017f"] == []
+
+
+def test_without_pandoc_the_command_says_so(riskmin, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert "install pandoc" in riskmin("sheet", "out", "--format", "tex", status=1)
+
+
+def misspell(course):
+    page = course / "private/final.md"
+    page.write_text(page.read_text("utf-8").replace(r"\frac12", r"\farc12"), "utf-8")
+
+
+def test_formula_that_word_cannot_show_is_named(riskmin, hers, needs_pandoc):
+    misspell(hers)
+    assert r"\farc12" in riskmin("sheet", "out", *EXAM, "--format", "docx", status=1)
+    assert not (hers / "out").exists()
+
+
+def test_pdfs_hold_their_own_paper_each(riskmin, hers, needs_chromium):
+    riskmin("sheet", "out", *EXAM, *HEADING, "--variants", 2)
+    files = list((hers / "out").iterdir())
+    assert len(files) == 4
+    for file in files:
+        text = " ".join(page.extract_text() for page in PdfReader(file).pages)
+        assert set(re.findall(r"Final <b>, variant (\d)", text)) == {file.stem[-1]}
+        assert ("SECRETLY" in text) == file.name.startswith("key") != (HEADING[-1] in text)
+        assert "Problem 3" in text and "frac" not in text
+    misspell(hers)
+    assert r"\farc12" in riskmin("sheet", "bad", *EXAM, status=1)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a signal as a POSIX terminal does")
+def test_ctrl_c_while_printing_gives_one_line(hers, needs_chromium):
+    program = "import sys; from riskmin_course.cli import main; sys.exit(main())"
+    flags = ["sheet", hers / "out", "--book", hers, "--variants", "100"]
+    with subprocess.Popen(
+        [sys.executable, "-c", program, *flags],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    ) as process:
+        assert any(line.startswith("Printing file") for line in process.stdout)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.stderr.read().strip() == "riskmin sheet: interrupted."
+    assert process.returncode == 130 and not (hers / "out").exists()
+
+
+def test_html_typesets_every_family_offline_within_the_margins(everything, browser):
+    *_, key = everything
+    with browser.new_page(offline=True) as tab:
+        tab.set_content(typeset.as_html(key).decode(), timeout=120_000)
+        tab.evaluate(MATH_IS_READY)
+        assert tab.locator("mjx-container").count() == tab.locator(".math").count() > 500
+        assert tab.locator("mjx-merror").count() == 0
+        assert re.findall(r"\$|\\\w+", tab.inner_text("body")) == []
+        assert tab.evaluate("document.body.scrollWidth <= document.body.clientWidth")
