@@ -17,7 +17,7 @@ from ..source import (
     html_blocks,
     html_inline,
 )
-from ..source.quizzes import _NAMES_OTHERS
+from ..source.quizzes import NAMES_OTHER_OPTIONS
 
 # In English, Moodle reads 3/4 as 3, and 0,5 as 5.
 HOW_TO_TYPE = (
@@ -124,7 +124,9 @@ class Questions:
 def field(part: Number | Choice, problem: Problem) -> str:
     """Return a part's cloze field. The first answer that matches wins."""
     if isinstance(part, Choice):
-        in_order = part.lines or any(_NAMES_OTHERS.search(o.text) for o in part.options)
+        in_order = part.lines or any(
+            NAMES_OTHER_OPTIONS.search(o.text) for o in part.options
+        )
         kind = "MULTICHOICE_V" if in_order else "MULTICHOICE_VS"
         answers = [
             f"{'=' if correct else '%0%'}{f'Line {place}: ' * part.lines}{_escaped(text)}"

@@ -7,7 +7,7 @@ import yaml
 
 from ..errors import Refusal
 from ..files import Files, read_files
-from ..source import Course, Page, read_page
+from ..source import BOOK, Course, Page, read_page
 from ..source.check import undefined_names
 from ..source.contents import files_of, pruned
 from ..source.course import PRIVATE
@@ -89,7 +89,11 @@ class Edition:
         ]
         # The course's own come last, and replace the book's of the same name.
         kept.sort(key=lambda file: file.is_relative_to(self.course.root / "problems"))
-        return {f"problems/{file.name}": file.read_bytes() for file in kept}
+        problems = {f"problems/{file.name}": file.read_bytes() for file in kept}
+        if not self.is_unsolved:  # The drawn homework is graded, so it is never released.
+            for root in (BOOK, self.course.root):
+                problems |= read_files(root, "problems/homework")
+        return problems
 
 
 def _unsolved(page: Page) -> Page:

@@ -10,7 +10,7 @@ from ..errors import Refusal
 from ..files import Files
 from ..printing.book import print_site
 from ..printing.browser import HOW_TO_GET, find_chromium
-from ..printing.decks import print_decks
+from ..printing.decks import deck_path, print_decks
 from ..source import Course
 from .abridge import Edition
 
@@ -35,11 +35,12 @@ def pdf(
 
     ending = "-with-solutions.pdf" if solutions else ".pdf"
     if slides:
-        built = [site / "slides" / f"{page.stem}.html" for page in decks]
+        built = [site / deck_path(page.docname) for page in decks]
         for page, content in zip(
             decks, print_decks(built, solutions=solutions), strict=True
         ):
-            _save(content, course.root / "_build" / "slides" / f"{page.stem}{ending}")
+            name = page.docname.removeprefix("chapters/").replace("/", "-")
+            _save(content, course.root / "_build" / "slides" / f"{name}{ending}")
     else:
         title = "-".join(re.findall(r"\w+", course.title.lower())) or "course"
         name = "-".join([title, *(page.key or page.stem for page in chosen)])

@@ -11,6 +11,12 @@ DROP_LOCAL_LINKS = """links => links
     .forEach((link) => link.removeAttribute("href"))"""
 
 
+def deck_path(page: str) -> str:
+    """Return a deck's path in the site, from its page's path without the suffix."""
+    folder, _, name = page.rpartition("/")
+    return f"slides/{name}.html" if folder == "chapters" else f"{page}.slides.html"
+
+
 def print_decks(decks: Sequence[Path], *, solutions: bool) -> list[bytes]:
     """Return a PDF for each deck. With `solutions`, quizzes show their verdicts."""
     printed = []

@@ -22,7 +22,7 @@ _STRAY_KEY = re.compile(
     r"|^\W*(?:correct |right )?(?:answer|solution)[*_]*:"
 )
 _LETTER = re.compile(r"\(?([A-Za-z])[.)]\s+")
-_NAMES_OTHERS = re.compile(
+NAMES_OTHER_OPTIONS = re.compile(
     r"(?i:\b(?:the above|above\W*$|of (?:them|these|those)|the (?:others|previous|former)"
     r"|the latter|(?:other|previous|first|second|third|last) (?:two |three )?"
     r"(?:options?|answers?))\b|^\W*(?:both|neither|none|either|all(?: \w+)?)\W*$)"
@@ -56,9 +56,9 @@ class Question:
     @property
     def keeps_order(self) -> bool:
         """Whether shuffling would change the meaning, as of "None of the above"."""
-        return any(_NAMES_OTHERS.search(option.text) for option in self.options) or any(
-            _NAMES_A_LETTER.search(text) for text in self._texts()
-        )
+        return any(
+            NAMES_OTHER_OPTIONS.search(option.text) for option in self.options
+        ) or any(_NAMES_A_LETTER.search(text) for text in self._texts())
 
     @property
     def needs_its_page(self) -> bool:

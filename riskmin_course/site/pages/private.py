@@ -6,6 +6,7 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from ...printing.decks import deck_path
 from .. import internals
 from ..reading import course_of
 
@@ -33,8 +34,8 @@ def remove_withdrawn(app: Sphinx, error: Exception | None) -> None:
         docname = str(PurePosixPath(name.removesuffix(".txt")).with_suffix(""))
         if docname not in listed:
             withdrawn += [source, site / f"{docname}.html"]
-    decks = {page.stem for page in course.sections.values()}
-    withdrawn += [deck for deck in site.glob("slides/*.html") if deck.stem not in decks]
+    decks = {site / deck_path(page.docname) for page in course.sections.values()}
+    withdrawn += {*site.glob("slides/*.html"), *site.rglob("*.slides.html")} - decks
     used = internals.copied_files(app.env)
     for file in (*_files(site / "_images"), *_files(site / "_downloads")):
         if file.relative_to(site).as_posix() not in used:

@@ -10,6 +10,7 @@ from urllib.parse import quote, urljoin, urlsplit
 from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
 
+from ...printing.decks import deck_path
 from .. import internals
 from ..reading import course_of
 from . import marks
@@ -62,12 +63,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", write_deck, priority=600)
     app.connect("build-finished", copy_reveal)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
-
-
-def deck_path(page: str) -> str:
-    """Return a deck's path in the site, from its page's path without the suffix."""
-    folder, _, name = page.rpartition("/")
-    return f"slides/{name}.html" if folder == "chapters" else f"{page}.slides.html"
 
 
 def write_deck(app: Sphinx, page: str, _template: str, context: dict, *_: Any) -> None:

@@ -3,7 +3,8 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from riskmin_course.site.slides import deck_path, marks
+from riskmin_course.printing.decks import deck_path
+from riskmin_course.site.slides import marks
 from riskmin_course.site.slides.deck import slides
 
 SHOW, HIDE = (marks.comment(kind).astext() for kind in (marks.SHOWN, marks.HIDDEN))
