@@ -1,217 +1,90 @@
-"""Fill the Practice page with problems and quiz questions, and link each section to it."""
+"""Fill the Practice page, give the sections their answer boxes, and link the two."""
 
-import base64
-import gzip
-import hashlib
 import html
 import json
-import re
-from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from ...book import PACKAGE
-from ...markup import Code, Directive, Equation, Node, replace_links
-from ..pages.punctuation import ENDING
-from . import answers
+from ..reading import course_of
+from .answers import add_answers
+from .catalog import FOLDER, Catalog, read_catalog
 
-PAGE = "chapters/practice"
+# In the order of their dependencies. docs/practice.md says what each does.
+ANSWER_SCRIPTS = ["formula", "judge", "record", "mastery", "speech", "progress", "fields"]
+SECTION_SCRIPTS = [*ANSWER_SCRIPTS, "section"]
+PRACTICE_SCRIPTS = [
+    *ANSWER_SCRIPTS,
+    *("plan", "work", "proof-field", "desk", "card", "tests", "report", "practice"),
+]
+CONTROLS = Path(__file__).with_name("controls.html")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    app.add_css_file("practice.css")
-    app.connect("doctree-read", answers.read_answers)
+    app.add_css_file("answers.css")
+    app.connect("doctree-read", add_answers, priority=600)  # After the quizzes are marked.
     app.connect("env-updated", update_catalog)
-    app.connect("html-page-context", answers.add_scripts)
     app.connect("html-page-context", fill_page)
+    app.connect("build-finished", write_problems)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def catalog_of(app: Sphinx) -> Catalog:
+    return vars(app)["practice_catalog"]
 
 
 def update_catalog(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Return the pages whose data or link has changed, for Sphinx to write again."""
-    old = vars(env).get("practice_catalog", [])
-    new = vars(env)["practice_catalog"] = catalog(app) if has_page(env) else []
-    relinked = {s["page"] for s in old} ^ {s["page"] for s in new}
-    return sorted((relinked | ({PAGE} if new != old else set())) & env.found_docs)
+    catalog = vars(app)["practice_catalog"] = read_catalog(app)
+    old = vars(env).get("practice_additions", {})
+    new = vars(env)["practice_additions"] = additions(app, catalog)
+    return sorted(page for page in env.found_docs if old.get(page) != new.get(page))
 
 
-def has_page(env: BuildEnvironment) -> bool:
-    """A copy without solutions has no such page, or a lecturer's own of that name."""
-    path = Path(env.doc2path(PAGE))
-    return PAGE in env.found_docs and b'id="practice-task"' in path.read_bytes()
-
-
-def fill_page(app: Sphinx, page: str, _template: str, context: dict, *_: Any) -> None:
-    sections = vars(app.env).get("practice_catalog", [])
-    if page == PAGE and sections:
-        data = json.dumps(sections, ensure_ascii=False).replace("<", "\\u003c")
-        context["body"] += f'<script type="application/json" id="catalog">{data}</script>'
-        context["body"] += f'<template id="practice-box">{answers.BOX}></template>'
-        for script in ("practice-plan.js", "practice-report.js", "practice.js"):
-            app.add_js_file(script, loading_method="defer")
-    for section in sections:
-        if page == section["page"]:
-            address = f"{context['pathto'](PAGE)}?section={section['key']}"
-            context["body"] += (
-                f'<p class="practice-link"><a href="{address}">Practice this section</a> '
-                "with fresh numbers, and see your progress.</p>"
-            )
-
-
-def catalog(app: Sphinx) -> list[dict[str, Any]]:
-    """Return what each section of this book offers, in the book's order."""
-    env, sections = app.env, []
-    families = all_families(app)
-    for page in sorted(env.found_docs):
-        if not (offer := env.metadata[page].get("practice")):
-            continue
-        url = app.builder.get_relative_uri(PAGE, page)
-        anchors = env.metadata[page].get("myst_slugs", {})
-        title = env.titles[page].astext()
-        items = []
-        for family in families:
-            if family["section"] == offer["key"]:
-                label = family["label"]
-                anchor = f"#{anchors[label][1]}" if label in anchors else ""
-                result = inline(offer["results"].get(label, "the section"))
-                items.append(family | {"url": url + anchor, "result": result})
-        for item, question in offer["questions"].items():
-            items.append({"id": item, "kind": "quiz", "url": url, **quiz(question)})
-        for item, label in offer["boxes"].items():
-            link = {
-                "url": f"{url}#{label}",
-                "result": inline(offer["results"].get(label, "")),
-            }
-            items.append({"id": item, "kind": "exercise", **link})
-        if any("variants" in item or "problem" in item for item in items):
-            section = {"key": offer["key"], "page": page, "url": url, "title": title}
-            sections.append(section | {"items": items})
-    return sections
-
-
-def all_families(app: Sphinx) -> list[dict[str, Any]]:
-    """Return each family with its public variants, drawn anew only if the code changed."""
-    code = b"".join(file.read_bytes() for file in sorted(PACKAGE.glob("problems/*.py")))
-    fingerprint = hashlib.sha256(code).hexdigest() + app.config.site_fingerprint
-    stored = vars(app.env).setdefault("practice_families", {})
-    if fingerprint not in stored:
-        stored.clear()
-        stored[fingerprint] = draw_families() if code else []
-    return stored[fingerprint]
-
-
-def draw_families() -> list[dict[str, Any]]:
-    from ...problems import FAMILIES, Choice, Number, Problem  # Not in every copy.
-
-    def part(asked: Number | Choice, problem: Problem) -> dict[str, Any]:
-        if isinstance(asked, Choice):
-            options = [
-                {
-                    "text": html.escape(text),
-                    "correct": correct,
-                    "feedback": html.escape(why),
-                }
-                for text, correct, why in asked.options
-            ]
-            return {"prompt": inline(asked.prompt), "options": options}
-        return {
-            "prompt": inline(asked.prompt),
-            "key": float(asked.key),
-            "decimals": problem.decimals,
-            "slips": [[float(value), html.escape(why)] for value, why in asked.slips],
-        }
-
-    families = []
-    for family in FAMILIES.values():
-        variants = [
-            {
-                "statement": blocks(problem.statement),
-                "parts": [part(asked, problem) for asked in problem.parts],
-                "solution": blocks(problem.solution),
-            }
-            for problem in family.public_variants()
-        ]
-        packed = gzip.compress(json.dumps(variants).encode(), mtime=0)
-        families.append(
-            {
-                "id": f"problem/{family.name}",
-                "kind": "problem",
-                "title": family.title,
-                "section": family.section,
-                "label": family.label,
-                "minutes": family.minutes,
-                "count": len(variants),
-                "variants": base64.b64encode(packed).decode(),
-            }
-        )
-    return families
-
-
-def quiz(question: Directive) -> dict[str, Any]:
-    """Return a question as a problem, or nothing if it makes sense only on its own page."""
-    folds = [n for n in question.body if isinstance(n, Directive) and n.name == "dropdown"]
-    statement = markdown([node for node in question.body if node not in folds])
-    texts = [markdown(fold.body).strip() for fold in folds]
-    if re.search(r"\{[\w:]+\}`", "".join([statement, *texts, *(f.title for f in folds)])):
+def additions(app: Sphinx, catalog: Catalog) -> dict[str, str]:
+    """Return the HTML to append to each page."""
+    if not catalog.page:
         return {}
-    options = [
-        {
-            "text": inline(re.sub(r"^[A-Z]\. ", "", fold.title)),
-            "correct": text.startswith("**Correct.**"),
-            "feedback": blocks(re.sub(r"^\*\*(Correct|No)\.\*\*", "", text)),
-        }
-        for fold, text in zip(folds, texts, strict=True)
-    ]
-    parts = [{"prompt": "", "options": options}]
-    return {"minutes": 1, "problem": {"statement": blocks(statement), "parts": parts}}
-
-
-def markdown(body: list[Node]) -> str:
-    """Write nodes back, with links as plain words and boxes as their contents."""
-
-    def write(node: Node) -> str:
-        if isinstance(node, str):
-            return replace_links(node, lambda words, _target: words)
-        if isinstance(node, Equation):
-            return f"\n$$\n{node.tex}\n$$\n\n"
-        return f"```\n{node.text}```\n" if isinstance(node, Code) else markdown(node.body)
-
-    return "".join(map(write, body))
-
-
-def blocks(text: str) -> str:
-    return bind_punctuation(renderer().render(text))
-
-
-@cache
-def inline(text: str) -> str:
-    return bind_punctuation(renderer().renderInline(text))
-
-
-def bind_punctuation(markup: str) -> str:
-    formula = rf'<span class="math">[^<]*</span>(?:{ENDING.pattern})'
-    return re.sub(formula, r'<span class="bound">\g<0></span>', markup)
-
-
-@cache
-def renderer() -> MarkdownIt:
-    """Write formulas and tables as Sphinx does, so that the site's scripts fit them."""
-    parser = MarkdownIt().enable("table").use(dollarmath_plugin)
-    for kind, form in {
-        "math_inline": r'<span class="math">\({}\)</span>',
-        "math_block": r'<div class="math">\[{}\]</div>',
-        "table_open": '<div class="practice-table"><table class="table">',
-        "table_close": "</table></div>",
-    }.items():
-        parser.add_render_rule(
-            kind,
-            lambda _, tokens, at, *__, form=form: form.format(
-                html.escape(tokens[at].content)
-            ),
+    data = json.dumps(catalog.sections, ensure_ascii=False).replace("<", "\\u003c")
+    added = {
+        catalog.page: CONTROLS.read_text(encoding="utf-8")
+        + f'<script type="application/json" id="catalog">{data}</script>'
+    }
+    for section in catalog.sections:
+        page = app.builder.get_relative_uri(section["page"], catalog.page)
+        address = html.escape(f"{page}?section={quote(section['key'])}")
+        added[section["page"]] = (
+            f'<p class="practice-link"><a href="{address}">Practice this section</a>, '
+            "and see your progress.</p>"
         )
-    return parser
+    return added
+
+
+def fill_page(app: Sphinx, name: str, _template: str, context: dict, *_: Any) -> None:
+    page = course_of(app).page(name)
+    if page is None or "body" not in context:
+        return
+    context["body"] += vars(app.env)["practice_additions"].get(name, "")
+    scripts: list[str] = []
+    if name == catalog_of(app).page:
+        app.add_css_file("practice.css")
+        scripts = PRACTICE_SCRIPTS
+    elif any(e.solution for e in page.exercises) or any(q.options for q in page.questions):
+        scripts = SECTION_SCRIPTS
+    for script in scripts:
+        app.add_js_file(f"{script}.js", loading_method="defer")
+
+
+def write_problems(app: Sphinx, error: Exception | None) -> None:
+    """Write the files that the page loads on demand, and delete those of earlier builds."""
+    if error or app.builder.format != "html":
+        return
+    folder, files = Path(app.outdir, FOLDER), catalog_of(app).files
+    for stale in (path for path in folder.glob("*.js") if path.name not in files):
+        stale.unlink()
+    for name, script in files.items():
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(script, encoding="utf-8")

@@ -1,125 +1,78 @@
-"""Give exercises their answer boxes, and quiz questions the names that count them.
-
-What a section offers is kept in its metadata, from which `practice` makes that page.
-"""
+"""Give exercises their answer boxes, and quiz questions the names that count them."""
 
 import html
-import re
+import json
 from collections import Counter
-from fractions import Fraction
-from pathlib import Path
-from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.util import logging
 
-from ...book import section_key
-from ...errors import Refusal
-from ...markup import Directive, Page, read_page
-from ..pages.cells import raw
-
-logger = logging.getLogger(__name__)
-
-VALUE = re.compile(r"-?\d+(?:/[1-9]\d*|\.\d+)?")
-BOX = (
-    '<input autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false" '
-    'enterkeyhint="go" placeholder=" " title="A number, such as -14/3 or 4.67"'
-)
+from ...source import Answer, Exercise, Page, Question
+from ..reading import course_of
+from .data import answer_data, inline
 
 
-def read_answers(app: Sphinx, doctree: nodes.document) -> None:
-    boxes = add_boxes(doctree)
-    path = Path(app.env.doc2path(app.env.docname))
-    if not (key := section_key(path.name)):
+def question_id(question: Question, page: Page) -> str:
+    return f"quiz/{page.key}/{question.id}"
+
+
+def exercise_name(exercise: Exercise, page: Page) -> str:
+    return exercise.label or f"{page.docname}-{page.exercises.index(exercise) + 1}"
+
+
+def answers_by_id(exercise: Exercise, page: Page) -> dict[str, Answer]:
+    """Its value names an answer, wherever it stands and however it is asked for."""
+    seen: Counter[str] = Counter()
+    named = {}
+    for answer in exercise.answers:
+        value = "".join(answer.formula.split()) or str(answer.value)
+        named[f"exercise/{exercise_name(exercise, page)}/{value}" + "'" * seen[value]] = (
+            answer
+        )
+        seen[value] += 1
+    return named
+
+
+def add_answers(app: Sphinx, doctree: nodes.document) -> None:
+    page = course_of(app).page(app.env.docname)
+    if page is None:
         return
-    try:
-        page = read_page(path)
-    except Refusal:  # MyST forgives an unclosed box. The page's download warns of it.
-        page = Page(path.name, [], {})
-    app.env.metadata[app.env.docname]["practice"] = {
-        "key": key,
-        "boxes": boxes,
-        "questions": mark_questions(doctree, page, key),
-        "results": {
-            label: f"{target.caption} ({target.title})" if target.title else target.caption
-            for label, target in page.targets.items()
-            if isinstance(target, Directive)
-        },
-    }
+    shown = _with_class(doctree, "exercise")
+    labels = {exercise.label for exercise in page.exercises}
+    labeled = {box.get("label"): box for box in shown}
+    unlabeled = (box for box in shown if box.get("label") not in labels)
+    for exercise in page.exercises:
+        box = labeled.get(exercise.label) if exercise.label else next(unlabeled, None)
+        if box is not None and exercise.answers:
+            box.append(_raw(_form(exercise, page)))
+    for box in _with_class(doctree, "solution"):
+        if label := box.get("target_label"):
+            box.append(_raw(f'<span hidden data-solves="{html.escape(label)}"></span>'))
+
+    for box, question in zip(_with_class(doctree, "quiz"), page.questions, strict=False):
+        if page.key and question.options:
+            item = html.escape(question_id(question, page))
+            box.append(_raw(f'<span class="first-choice" data-item="{item}"></span>'))
 
 
-def with_class(doctree: nodes.document, name: str) -> list[nodes.Element]:
+def _form(exercise: Exercise, page: Page) -> str:
+    boxes = []
+    for item, answer in answers_by_id(exercise, page).items():
+        part = html.escape(json.dumps(answer_data(answer), separators=(",", ":")))
+        boxes.append(
+            f'<div class="answer" data-item="{html.escape(item)}" data-key="{part}">'
+            f"<label><span>{inline(answer.prompt, page)}</span>"
+            '<input type="text" autocomplete="off" placeholder=" "></label></div>'
+        )
+    return (
+        f'<form class="answers" data-exercise="{html.escape(exercise.label)}">'
+        f'{"".join(boxes)}<button type="submit">Check</button></form>'
+    )
+
+
+def _with_class(doctree: nodes.document, name: str) -> list[nodes.Element]:
     return [node for node in doctree.findall(nodes.Element) if name in node["classes"]]
 
 
-def add_boxes(doctree: nodes.document) -> dict[str, str]:
-    """Put a box for each listed answer under its exercise. Return each one's exercise."""
-    exercises = {node.get("label"): node for node in with_class(doctree, "exercise")}
-    boxes = {}
-    for solution in with_class(doctree, "solution"):
-        label, first = solution.get("target_label"), solution.next_node(nodes.paragraph)
-        if label not in exercises or not first or first.astext() != "Answers":
-            continue
-        listed = first.next_node(descend=False, siblings=True)
-        parts: list[nodes.Node] = []
-        seen: Counter[Fraction] = Counter()
-        for line in listed.findall(nodes.paragraph) if listed else []:
-            *asked, value = line.deepcopy().children
-            if not (isinstance(value, nodes.math) and VALUE.fullmatch(value.astext())):
-                message = "an answer must end in an integer, a/b or a decimal, as math: %s"
-                logger.warning(message, line.astext(), location=solution)
-                continue
-            # Its value names an answer, wherever it stands and however it is asked for.
-            key = Fraction(value.astext())
-            seen[key] += 1
-            item = f"exercise/{label}/{key}" + "'" * (seen[key] - 1)
-            boxes[item] = label
-            data = (
-                f'data-item="{html.escape(item)}" data-key="{float(key)}" '
-                f'data-decimals="{decimals(value.astext(), line.astext())}"'
-            )
-            parts += [
-                raw('<div class="answer"><label>'),
-                nodes.inline("", "", *asked),
-                raw(f'{BOX} {data}></label><span class="verdict"></span></div>'),
-            ]
-        if parts:
-            form = [raw('<form class="answers">'), *parts]
-            exercises[label].extend([*form, raw("<button>Check</button></form>")])
-    return boxes
-
-
-def decimals(value: str, asked: str = "") -> int:
-    """Return how many decimals of a listed answer must be right.
-
-    >>> [decimals(value) for value in ("4", "0.8", "14/3", "1.040", "1/80")]
-    [2, 2, 2, 3, 3]
-    """
-    printed = len(value.partition(".")[2])
-    if printed == 1 and "one decimal" in asked:
-        return 1
-    needed = max(2, printed)
-    # A small fraction needs two significant digits.
-    while not printed and 0 < abs(Fraction(value)) * 10**needed < 10:
-        needed += 1
-    return needed
-
-
-def mark_questions(doctree: nodes.document, page: Page, key: str) -> dict[str, Directive]:
-    """Name each quiz question after its cell. Return those that come with their answers."""
-    written = [(cell.stored.get("id"), q) for cell in page.cells for q in cell.questions]
-    questions = {}
-    for box, (name, question) in zip(with_class(doctree, "quiz"), written, strict=False):
-        if name and any(s.astext() == "Correct." for s in box.findall(nodes.strong)):
-            item = f"quiz/{key}/{name}"
-            questions[item] = question
-            box.append(raw(f'<span class="first-choice" data-item="{html.escape(item)}">'))
-            box.append(raw("</span>"))
-    return questions
-
-
-def add_scripts(app: Sphinx, _page: str, _template: str, context: dict, *_: Any) -> None:
-    if re.search('class="(answers|first-choice)"|id="practice-', context.get("body", "")):
-        for script in ("progress.js", "answers.js"):
-            app.add_js_file(script, loading_method="defer")
+def _raw(markup: str) -> nodes.raw:
+    return nodes.raw("", markup, format="html")

@@ -1,250 +1,264 @@
-// The Practice page: one task at a time, picked freely or from a round (the diagnostic, or
-// what she missed). The state rides in the tab's history, so it outlasts a reload and a
-// visit to a section.
+// The Practice page: decide what the card shows, free practice or a test, and keep both stored.
 (() => {
-  const plan = riskminPlan;
-  const { element, make, reading, readingList } = riskminReport;
+  const { make, button, typeset, clockTime } = riskminFields;
+  const { element, plan, workOn, exists, slot, heading, buttons, counted } = riskminDesk;
   const card = element("task");
-  const button = (text, onclick, className = "") =>
-    make("button", { type: "button", onclick, className }, text);
+  const SECOND_TAP = 400; // Milliseconds after a step, in which a tap belongs to the one before.
+  const [freeSlot, testSlot] = [slot("practice"), slot("test")];
+  const known = (keys) => plan.sections.map(({ key }) => key).filter((key) => keys.includes(key));
 
-  const asked = new URLSearchParams(location.search).getAll("section");
-  let state = {
-    keys: plan.sections.map((section) => section.key).filter((key) => asked.includes(key)),
-    recent: [],
-    tasks: [], // Each { id, variant, typed, result }. Free practice holds only the current one.
-    at: 0,
-    round: null, // { name, started, ended }
-  };
-  const save = () => history.replaceState({ practice: state }, "");
+  // Free practice has the picked `keys`, the `recent` ids, and a `task` or else the key of the
+  // section that she has just `finished`. `view` is "free", "test" or "setup".
+  const free = { keys: [], recent: [], view: "free", ...freeSlot.load() };
+  free.keys = known(free.keys);
+  if (!exists(free.task)) free.task = undefined;
 
-  // Only a task's first result counts.
-  function settle(task, result) {
-    if (task.result) return;
-    task.result = result;
-    riskminProgress.record(task.id, result, task.variant);
-    save();
+  function storedTest() {
+    const stored = testSlot.load();
+    const tasks = Array.isArray(stored?.tasks) ? stored.tasks.filter(exists) : [];
+    if (!tasks.length) return undefined;
+    return { ...stored, tasks, at: Math.min(stored.at, tasks.length - (stored.ended ? 0 : 1)) };
+  }
+  let test = storedTest();
+  const isRunning = () => test && !test.ended;
+
+  // Each tab has its own free task. Tabs share the test, so each writes only its own changes.
+  let savedTest = JSON.stringify(test);
+  function save() {
+    if (JSON.stringify(test) !== savedTest && testSlot.save(test)) savedTest = JSON.stringify(test);
+    return freeSlot.save(free) && JSON.stringify(test) === savedTest;
   }
 
-  // A task that she leaves has been seen, and is not offered again as fresh.
-  function leave() {
-    const task = state.tasks[state.at];
-    if (!task) return;
-    settle(task, "skipped");
-    state.recent = [...state.recent.slice(-9), task.id];
-  }
-
-  function begin(pick, name = null, focus = true) {
-    leave();
-    Object.assign(state, { tasks: pick(), at: 0, round: name && { name, started: Date.now() } });
-    return draw(focus);
-  }
-  const practice = (focus) => begin(() => [plan.next(state.keys, state.recent)], null, focus);
-  const another = (item) => begin(() => [plan.task(item)]);
-
-  function advance() {
-    if (!state.round) return practice();
-    leave();
-    state.at += 1;
-    state.round.ended = Date.now();
+  function turnTo(view, changes = {}) {
+    Object.assign(free, { view }, changes);
     return draw();
   }
+  function begin(task) {
+    if (free.task) free.recent = [...free.recent.slice(-9), free.task.id];
+    return turnTo("free", { task, finished: undefined });
+  }
+  function start(newTest) {
+    test = newTest;
+    return turnTo("test");
+  }
+  const leave = () => turnTo("free");
 
-  function answerField(part, index, typed) {
-    const verdict = make("div", { className: "verdict" });
-    if (!part.options) {
-      const input = element("box").content.firstElementChild.cloneNode();
-      Object.assign(input, { name: index, value: typed ?? "" });
-      const label = make("label", {}, make("span", { innerHTML: part.prompt }), input);
-      return make("div", { className: "answer" }, label, verdict);
-    }
-    const options = part.options.map(({ text }, value) => {
-      const title = `Option ${value + 1}`;
-      const checked = typed === String(value);
-      const radio = make("input", { type: "radio", name: index, value, title, checked });
-      return make("label", {}, radio, make("span", { innerHTML: text }));
-    });
-    const legend = make("legend", { innerHTML: part.prompt || "Choose one." });
-    return make("fieldset", { className: "answer" }, legend, ...options, verdict);
+  // She is told of a section as soon as it is hers, also if other sections are picked.
+  function advance({ item, work }) {
+    const isNews = work.result() === "right" && free.task.wasOpen;
+    const finished = isNews && plan.progressIn(item.section).finished;
+    free.recent = [...free.recent.slice(-9), item.id];
+    return turnTo("free", { task: undefined, finished: finished ? item.section.key : undefined });
   }
 
-  function judge(part, typed) {
-    if (!part.options) return riskminAnswers.judge(typed, part);
-    const { correct, feedback } = part.options[typed];
-    return { result: correct ? "right" : "wrong", why: feedback };
+  function pick(keys) {
+    const section = free.task && plan.items.get(free.task.id).section;
+    const keepsTask = section && keys.includes(section.key);
+    Object.assign(free, { keys, task: keepsTask ? free.task : undefined, finished: undefined });
+    picker.set(keys);
+  }
+  function goOnTo(section) {
+    pick(free.keys.length && !free.keys.includes(section.key) ? [section.key] : free.keys);
+    begin(plan.next([section.key], free.recent));
   }
 
-  function solutionOf({ parts, solution }) {
-    const right = solution ? null : parts[0].options.find((option) => option.correct);
-    const innerHTML = solution ?? `<p><b>${right.text}</b></p>${right.feedback}`;
-    return [make("h3", { tabIndex: -1 }, "Solution"), make("div", { innerHTML })];
-  }
-
-  function taskView(task, problem) {
-    const item = plan.items.get(task.id);
-    const { round, at, tasks } = state;
-    const fields = problem.parts.map((part, i) => answerField(part, i, task.typed?.[i]));
-    const solution = make("div", { className: "worked" });
-    const outcome = make("p", { className: "outcome" });
-
-    const check = make("button", { className: "main" }, "Check");
-    const reveal = button("Show the solution", () => {
-      settle(task, "wrong");
-      solution.append(...solutionOf(problem), make("p", {}, "Read: ", reading(item)));
-      riskminMath.typeset(solution);
-      reveal.hidden = true;
-      finish();
-      solution.firstChild.focus();
-    });
-    const again = button("Another like it", () => another(item));
-    const onward = button("Skip", advance);
-    again.hidden = true;
-    function finish() {
-      again.hidden = !!round || !item.variants;
-      onward.textContent = round && at === tasks.length - 1 ? "See the summary" : "Next";
-      onward.className = "main";
-      check.className = "";
-    }
-
-    const form = make(
-      "form",
-      {},
-      ...fields,
-      outcome,
-      make("div", { className: "buttons" }, check, reveal),
-    );
-    form.addEventListener("input", () => {
-      task.typed = Object.fromEntries(new FormData(form));
-      save();
-    });
-    riskminAnswers.connect(
-      form,
-      (field, typed) => {
-        const verdict = judge(problem.parts[fields.indexOf(field)], typed);
-        if (verdict.result === "wrong") {
-          settle(task, "wrong");
-          finish();
-          check.className = "main";
-          onward.className = "";
-        }
-        return verdict;
-      },
-      () => {
-        if (fields.some((field) => field.dataset.result !== "right")) return "";
-        settle(task, "right");
-        finish();
-        onward.focus();
-        if (task.result !== "right")
-          outcome.textContent = "Solved. It will come back for another try.";
-        else if (item.status === "mastered")
-          outcome.textContent = "Solved at the first try, and mastered.";
-        else outcome.textContent = "Solved at the first try. One more like it, and it is mastered.";
-        return outcome.textContent;
-      },
-    );
-    if (task.result) finish();
-
-    const place = round ? `${round.name}, ${at + 1} of ${tasks.length} · ` : "";
-    const time = item.variants ? ` · about ${item.minutes} min` : "";
+  function nextSteps(section) {
+    const after = plan.sectionAfter(section);
+    const more = plan.extra(free.keys.length ? free.keys : [section.key]);
+    const words = after
+      ? ["The next step is to read ", make("a", { href: after.url }, after.title), "."]
+      : ["No other section is left. A mock exam shows whether it all holds together."];
     return [
-      make("p", { className: "context" }, place + item.section.title + time),
-      make("h2", { tabIndex: -1 }, item.title ?? "Quiz question"),
-      make("div", { innerHTML: problem.statement }),
-      form,
-      solution,
-      make("div", { className: "buttons" }, again, onward),
-    ];
-  }
-
-  function summaryView() {
-    const { round, tasks } = state;
-    const itemOf = (task) => plan.items.get(task.id);
-    const open = tasks.filter((task) => task.result !== "right").map(itemOf);
-    const minutes = Math.max(1, Math.round((round.ended - round.started) / 60_000));
-    const lines = tasks.map((task) => {
-      const { section, title = "Quiz question" } = itemOf(task);
-      const result = make("span", { className: task.result }, task.result);
-      return make("li", {}, make("span", {}, `${section.key} · ${title}`), " ", result);
-    });
-    const advice = open.length
-      ? [make("p", {}, make("strong", {}, "Read next")), readingList(open)]
-      : [
-          make(
-            "p",
-            {},
-            "Nothing to reread. A diagnostic starts from what you have practiced least.",
-          ),
-        ];
-    return [
-      make("p", { className: "context" }, `${round.name} · ${minutes} min`),
-      make(
-        "h2",
-        { tabIndex: -1 },
-        `${tasks.length - open.length} of ${tasks.length} right at the first try`,
-      ),
-      make("ul", { className: "results" }, ...lines),
-      ...advice,
-      make(
-        "div",
-        { className: "buttons" },
-        button("Keep practicing", () => practice(), "main"),
+      make("p", {}, ...words),
+      buttons(
+        after && button(`Practice ${after.name}`, () => goOnTo(after), "main"),
+        !after && !isRunning() && button("Take a mock exam", () => turnTo("setup"), "main"),
+        more && button("One more problem", () => begin(more)),
       ),
     ];
   }
 
+  // Says what she has shown, and no more.
+  function finishedView(sections) {
+    const goals = sections.flatMap((section) => plan.progressIn(section).goals);
+    const kinds = [
+      ["quiz", "quiz question"],
+      ["exercise", "exercise answer"],
+      ["calculation", "calculation"],
+      ["error", "faulty calculation"],
+      ["derivation", "derivation"],
+      ["proof", "proof"],
+    ];
+    const shown = kinds.flatMap(([kind, noun]) => {
+      const count = goals.filter((item) => item.kind === kind).length;
+      return count ? [counted(count, noun)] : [];
+    });
+    const list = (words) => new Intl.ListFormat("en").format(words);
+    const names =
+      sections.length > 4 ? `all ${sections.length} sections` : list(sections.map((s) => s.name));
+    const due = Math.min(...goals.filter((item) => item.file).map((item) => item.due));
+    const day = new Date(Math.max(due, Date.now())).toLocaleDateString("en", {
+      month: "long",
+      day: "numeric",
+    });
+    const review = Number.isFinite(due) ? ` Your first review is due on ${day}.` : "";
+    return [
+      sections.length === 1 && make("p", { className: "meter" }, ...riskminCard.meter(sections[0])),
+      heading(`You have ${names}`),
+      make("p", {}, `You have mastered ${list(shown)}.${review}`),
+      ...nextSteps(sections.at(-1)),
+    ];
+  }
+
+  // Nothing would count now: what is left must wait, or stands on the section's own page.
+  function waitingView(section) {
+    const { left } = plan.progressIn(section);
+    const asked = left.filter((item) => item.file);
+    const from = Math.min(...asked.map(plan.readyAt));
+    const link = make("a", { href: section.url }, section.title);
+    const words = asked.length
+      ? [
+          `You have ${counted(asked.length, "task")} left here, and saw the answer a short while ` +
+            `ago. To tell knowing from remembering, a new try counts from ${clockTime(from)}.`,
+        ]
+      : ["This section's tasks stand on its own page: ", link, "."];
+    const view = make("p", {}, ...words);
+    if (asked.length) setTimeout(() => view.isConnected && draw(false), from - Date.now() + 1000);
+    const after = plan.sectionAfter(section);
+    const more = plan.extra([section.key]);
+    return [
+      make("p", { className: "meter" }, ...riskminCard.meter(section)),
+      heading(asked.length ? "Time for a pause" : "Go to the section"),
+      view,
+      buttons(
+        after && button(`Practice ${after.name}`, () => goOnTo(after), "main"),
+        more && button("One more problem", () => begin(more)),
+      ),
+    ];
+  }
+
+  async function freeView() {
+    const finished = plan.sections.find(({ key }) => key === free.finished);
+    if (finished && plan.progressIn(finished).finished) return finishedView([finished]);
+    free.task ??= plan.next(free.keys, free.recent);
+    if (free.task) {
+      const loaded = await workOn(free.task);
+      loaded.task.wasOpen ??= loaded.item.status !== "mastered";
+      const place = plan.isDue(loaded.item) && "Review";
+      return riskminCard.practice(loaded, {
+        place,
+        save,
+        onward: { label: "Next", go: () => advance(loaded) },
+        another: () => begin(plan.task(loaded.item)),
+      });
+    }
+    const picked = plan.sections.filter(({ key }) => !free.keys.length || free.keys.includes(key));
+    const open = picked.find((section) => plan.progressIn(section).left.length);
+    const hers = picked.filter((section) => plan.progressIn(section).finished);
+    if (open) return waitingView(open);
+    return hers.length ? finishedView(hers) : [heading("There is nothing to practice here yet")];
+  }
+
+  function view() {
+    if (free.view === "setup") return riskminTests.examSetup(free.keys, { start, leave });
+    if (free.view === "test") return riskminTests.view(test, { save, leave, redraw: () => draw() });
+    return freeView();
+  }
+
+  const failureView = () => [
+    heading("The problem did not load"),
+    make("p", {}, "Check your connection. If the site was updated meanwhile, reload the page."),
+    buttons(button("Try again", () => draw(), "main")),
+  ];
+
+  let draws = 0;
   async function draw(focus = true) {
-    save();
-    const task = state.tasks[state.at];
+    const thisDraw = ++draws;
+    const isCurrent = () => thisDraw === draws;
+    // The second tap of a double tap would land on whatever comes to lie under the finger.
+    document.body.classList.toggle("stepping", focus);
     card.inert = true;
-    const problem = task && (await plan.problem(task));
-    if (task !== state.tasks[state.at]) return;
-    card.replaceChildren(...(task ? taskView(task, problem) : summaryView()));
+    let elements;
+    try {
+      elements = await view();
+    } catch (error) {
+      if (!(error instanceof Event)) reportError(error);
+      elements = failureView();
+    }
+    if (!isCurrent()) return;
+    card.replaceChildren(...elements.filter(Boolean));
     card.inert = false;
+    setTimeout(() => isCurrent() && document.body.classList.remove("stepping"), SECOND_TAP);
+    const task = { free: free.task, test: test?.tasks[test.at] }[free.view];
     Object.assign(card.dataset, { item: task?.id ?? "", variant: task?.variant ?? "" });
+    save();
+    updateTests();
     if (focus) {
       card.querySelector("h2").focus({ preventScroll: true });
       card.scrollIntoView({ behavior: "instant" });
     }
-    await riskminMath.typeset(card);
+    await typeset(card);
   }
 
-  function updateControls() {
-    element("picked").textContent = state.keys.join(", ") || "the whole course";
-    const count = plan.missed().length;
-    element("missed").hidden = !count;
-    element("missed").textContent = `Retry what I missed (${count})`;
+  // While a test runs, no other can start and take its place.
+  function updateTests() {
+    const round = (name, items) => start(riskminTests.round(name, items.map(plan.task)));
+    const [due, missed] = [plan.due(), plan.missed()];
+    const name = test?.name.toLowerCase();
+    const diagnostic = () => start(riskminTests.round("Diagnostic", plan.diagnostic(free.keys)));
+    const offers = isRunning()
+      ? [
+          free.view === "test"
+            ? button(`Put the ${name} aside`, leave)
+            : button(`Resume the ${name}`, () => turnTo("test"), "main"),
+        ]
+      : [
+          due.length && button(`Review (${due.length})`, () => round("Review", due), "main"),
+          plan.diagnostic(free.keys).length && button("15-minute diagnostic", diagnostic),
+          plan.inSections([]).length && button("Mock exam", () => turnTo("setup")),
+          missed.length &&
+            button(`Retry what I missed (${missed.length})`, () => round("Retry", missed)),
+          test?.minutes && free.view !== "test" && button("My last exam", () => turnTo("test")),
+        ];
+    element("tests").replaceChildren(...offers.filter(Boolean));
   }
 
-  // A history entry from an older build of the site may name what is gone.
-  const kept = history.state?.practice;
-  const exists = ({ id, variant = 0 }) =>
-    plan.items.has(id) && variant < (plan.items.get(id).count ?? 1);
-  if (kept?.tasks.every(exists)) state = kept;
-
-  for (const { key, title } of plan.sections) {
-    const box = make("input", {
-      type: "checkbox",
-      value: key,
-      title,
-      checked: state.keys.includes(key),
-    });
-    element("sections").append(make("label", {}, box, make("span", {}, title)));
-  }
-  element("sections").onchange = ({ currentTarget }) => {
-    state.keys = [...currentTarget.querySelectorAll(":checked")].map((box) => box.value);
-    updateControls();
-    practice(false);
-  };
-  element("diagnostic").onclick = () => begin(() => plan.diagnostic(state.keys), "Diagnostic");
-  element("missed").onclick = () => begin(() => plan.missed().map(plan.task), "Retry");
-  element("report").addEventListener("click", ({ target }) => {
-    if (target.matches("button")) another(plan.items.get(target.value));
+  const picker = riskminDesk.sectionPicker(free.keys, (keys) => {
+    pick(keys);
+    if (free.view === "test" && isRunning()) return save();
+    free.view = "free";
+    draw(false);
   });
-  document.addEventListener("riskmin-progress", updateControls);
-  // A jump to a heading starts an empty state, and Sphinx clears it as the page loads.
-  for (const event of ["hashchange", "load"]) addEventListener(event, save);
+  element("choice").append(picker.fold);
 
-  updateControls();
-  if (state.tasks.length) draw(false);
-  else practice(false);
+  element("report").addEventListener("click", ({ target }) => {
+    if (target.matches("button")) begin(plan.task(plan.items.get(target.value)));
+  });
+  document.addEventListener("riskmin-progress", updateTests);
+  document.addEventListener("riskmin-erased", () => {
+    test = undefined;
+    Object.assign(free, { view: "free", recent: [], task: undefined, finished: undefined });
+    draw(false);
+  });
+
+  // Another tab has worked on the test. Follow it, or this tab would write over its answers.
+  function followTest() {
+    const stored = storedTest();
+    if (JSON.stringify(stored) === savedTest) return;
+    test = stored;
+    savedTest = JSON.stringify(test);
+    if (free.view !== "test") return updateTests();
+    if (!test) free.view = "free";
+    draw(false);
+  }
+  addEventListener("storage", ({ key }) => key === testSlot.key && followTest());
+  addEventListener("pageshow", ({ persisted }) => persisted && followTest());
+
+  // A link from a section picks it. The query then goes, so that a reload does not pick it again.
+  const asked = known(new URLSearchParams(location.search).getAll("section"));
+  if (asked.length) pick(asked);
+  if (location.search) history.replaceState(history.state, "", location.pathname + location.hash);
+  const showsResult = test && free.view === "test" && !asked.length;
+  free.view = isRunning() || showsResult ? "test" : "free";
+  draw(false);
 })();
