@@ -1,6 +1,7 @@
 """Problem families for 11.03 L2 loss."""
 
 from fractions import Fraction
+from math import factorial
 
 from riskmin_course.problems import (
     VAR,
@@ -10,6 +11,7 @@ from riskmin_course.problems import (
     add,
     family,
     find_the_error,
+    formula,
     frac,
     listing,
     mean,
@@ -214,4 +216,195 @@ def penalty_error(draw: Draw) -> Problem:
         a=a,
         k=k,
         shown=lines(slip),
+    )
+
+
+@family("Squared error with a penalty", "11.03", "l2-mean", kind="derivation", minutes=9)
+def penalized_mean(draw: Draw) -> Problem:
+    form, k, t = (
+        draw.pick(["target", "square", "linear"]),
+        draw.whole(1, 10),
+        draw.whole(2, 9),
+    )
+    scale = 1 if form == "target" else t
+    penalty, slope, best, least = {
+        "target": (
+            f"{k}*(c - {t})^2",
+            f"{2 * k}*(c - {t})",
+            f"(mu + {k * t})/{1 + k}",
+            f"{k / (1 + k)}*(mu - {t})^2",
+        ),
+        "square": (
+            f"{k}*c^2",
+            f"{2 * k}*c",
+            f"{t / (t * t + k)}*mu",
+            f"{k / (t * t + k)}*mu^2",
+        ),
+        "linear": (
+            f"{k}*c",
+            f"{k}",
+            f"mu/{t} - {k / (2 * t * t)}",
+            f"{k / t}*mu - {k * k / (4 * t * t)}",
+        ),
+    }[form]
+    miss = f"(mu - {scale}*c)"
+    derivative = f"{-2 * scale}*{miss} + {slope}"
+    moments = "mu: -3 to 5 | sigma: 0.5 to 3"
+    return problem(
+        rf"""A target $y$ has the mean $\mu$ and the variance $\sigma^2$. A constant $c$ has
+        the loss
+        $$L(y,c) = `(y - {scale}*c)^2 + {penalty}`$$""",
+        [
+            formula(
+                rf"Derive the risk $R(c)={E}[L(y,c)]$.",
+                f"sigma^2 + {miss}^2 + {penalty}",
+                (
+                    f"{miss}^2 + {penalty}",
+                    "The mean of a square is the square of the mean plus the variance.",
+                ),
+                (
+                    f"sigma^2 + {miss}^2",
+                    "The penalty is part of the loss, so it is part of the risk.",
+                ),
+                symbols=f"c: -3 to 3 | {moments}",
+                left="R(c)",
+                hint=rf"For any $z$, we have ${E}[z^2]={VAR}(z)+{E}[z]^2$.",
+                method="Splits the mean square into the variance and the squared mean.",
+                solution=rf"""The residual $`y - {scale}*c`$ has the variance $\sigma^2$ and
+                the mean $`{miss}`$. The penalty is not random. So
+                $$R(c) = `sigma^2 + {miss}^2 + {penalty}`$$""",
+            ),
+            formula(
+                "Derive its derivative.",
+                derivative,
+                (
+                    f"{2 * scale}*{miss} + {slope}",
+                    f"The inner derivative of the residual is ${-scale}$.",
+                ),
+                (f"{-2 * scale}*{miss}", "Differentiate the penalty too."),
+                symbols=f"c: -3 to 3 | {moments}",
+                left="R'(c)",
+                hint="The variance does not depend on $c$. Use the chain rule on the rest.",
+                solution=f"By the chain rule, $$R'(c) = `{derivative}`$$",
+            ),
+            formula(
+                "Derive the best constant $c^*$.",
+                best,
+                (f"mu/{scale}", "That would be best without the penalty."),
+                symbols=moments,
+                left="c^*",
+                hint="Set the derivative to 0, and collect the terms in $c$.",
+                method="Sets the derivative to 0, and says why this is a minimum.",
+                show="the best constant is",
+                solution=f"""The risk is a parabola that opens upward, so it is least where
+                its derivative is 0:
+                $$c^* = `{best}`$$""",
+            ),
+            formula(
+                "Derive the least risk.",
+                f"sigma^2 + {least}",
+                ("sigma^2", "That would be the least risk without the penalty."),
+                (least, "No constant removes the variance, so it stays in the risk."),
+                symbols=moments,
+                left="R(c^*)",
+                hint="Put $c^*$ into the risk, penalty included.",
+                solution=f"""Put $c^*$ into the risk, and collect the terms:
+                $$R(c^*) = `sigma^2 + {least}`$$""",
+            ),
+        ],
+        form=form,
+        k=k,
+        t=t,
+    )
+
+
+@family("Squared error with a weight", "11.03", "l2-mean", kind="derivation", minutes=10)
+def weighted_squares(draw: Draw) -> Problem:
+    form, (a, b), k = (
+        draw.pick(["uniform", "exponential", "two values"]),
+        draw.coprime(1, 9),
+        draw.integer(1, 2),
+    )
+    # The moment of order j is factors[j] times h^j.
+    story, rule, factors = {
+        "uniform": (
+            "uniform on $(0,h)$",
+            "h^j/(j+1)",
+            [Fraction(1, j + 1) for j in range(4)],
+        ),
+        "exponential": (
+            "exponential with mean $h$",
+            r"j!\,h^j",
+            [Fraction(factorial(j)) for j in range(4)],
+        ),
+        "two values": (
+            "$h$ or $3h$ with equal probability",
+            "(1+3^j)h^j/2",
+            [Fraction(1 + 3**j, 2) for j in range(4)],
+        ),
+    }[form]
+    top, bottom = f"({a}*m1 + {b}*m{k + 1})", f"({a} + {b}*m{k})"
+    upper = f"({a * factors[1]}*h + {b * factors[k + 1]}*h^{k + 1})"
+    special = f"{upper}/({a} + {b * factors[k]}*h^{k})"
+    moments = "m1: 0.5 to 2 | m2: 4 to 6 | m3: 20 to 30"
+    return problem(
+        rf"""Errors matter more when the target $y>0$ is large. So a constant $c$ has the
+        loss
+        $$L(y,c) = `({a} + {b}*y^{k})*(y - c)^2`$$
+        Write $m_j={E}[y^j]$ for the moments of $y$, which are finite. In the last part, $y$
+        is {story}.""",
+        [
+            formula(
+                """Derive the derivative of the risk $R(c)$, in terms of $c$ and the
+                moments.""",
+                f"2*{bottom}*c - 2*{top}",
+                (
+                    f"2*{bottom}*(c - m1)",
+                    """The weight and the residual both depend on $y$, so the mean of their
+                    product is not the product of their means.""",
+                ),
+                (f"2*{top} - 2*{bottom}*c", "The inner derivative of $y-c$ is $-1$."),
+                symbols=f"c: -2 to 4 | {moments}",
+                left="R'(c)",
+                hint="""Differentiate the loss, multiply out, and then take the mean of each
+                power of $y$.""",
+                method="Multiplies out before taking expectations.",
+                solution=rf"""The loss has the derivative $`2*({a} + {b}*y^{k})*(c - y)`$.
+                Multiply out, and replace each $y^j$ by $m_j$:
+                $$R'(c) = `2*{bottom}*c - 2*{top}`$$""",
+            ),
+            formula(
+                "Derive the best constant $c^*$, in terms of the moments.",
+                f"{top}/{bottom}",
+                ("m1", "That is the mean, which is best only if the weight is constant."),
+                (top, "Divide by the mean weight."),
+                symbols=moments,
+                left="c^*",
+                hint="The derivative is linear in $c$. Find its root.",
+                method="Sets the derivative to 0, and says why this is a minimum.",
+                show="the best constant is",
+                solution=f"""The derivative increases with $c$, so its root is the
+                minimizer:
+                $$c^* = `{top}/{bottom}`$$""",
+            ),
+            formula(
+                f"Derive $c^*$ in terms of $h$, if $y$ is {story}.",
+                special,
+                (
+                    f"{factors[1]}*h",
+                    "That is the mean of $y$. The weight moves the best constant above it.",
+                ),
+                symbols="h: 0.2 to 4",
+                left="c^*",
+                hint=f"The moments of this distribution are $m_j={rule}$.",
+                method="Finds the moments of the distribution.",
+                solution=f"Here $m_j={rule}$, so $$c^* = `{special}`$$",
+            ),
+        ],
+        """The best constant is a weighted mean. It lies above the mean, because large
+        targets weigh more.""",
+        form=form,
+        a=a,
+        b=b,
+        k=k,
     )

@@ -10,11 +10,13 @@ from riskmin_course.problems import (
     add,
     dot,
     family,
+    formula,
     frac,
     listing,
     mean,
     number,
     problem,
+    proof,
     require,
     square,
     table,
@@ -176,4 +178,187 @@ def loss_table(draw: Draw) -> Problem:
         y=y,
         p=w,
         rows=rows[:2],
+    )
+
+
+@family(
+    "Absolute error under a skewed density",
+    "11.04",
+    "l1-leibniz",
+    kind="derivation",
+    minutes=10,
+)
+def absolute_risk(draw: Draw) -> Problem:
+    form, k, h = (
+        draw.pick(["rising", "falling", "tail"]),
+        draw.integer(2, 6),
+        draw.whole(2, 20),
+    )
+    # The density, F, the integral of F up to c, the mean and the median.
+    density, cdf, area, center, median = {
+        "rising": (
+            f"{k / h}*(y/{h})^{k - 1}",
+            f"(c/{h})^{k}",
+            f"{h / (k + 1)}*(c/{h})^{k + 1}",
+            k * h / (k + 1),
+            f"{h}*2^(-1/{k})",
+        ),
+        "falling": (
+            f"{k / h}*(1 - y/{h})^{k - 1}",
+            f"1 - (1 - c/{h})^{k}",
+            f"c - {h / (k + 1)} + {h / (k + 1)}*(1 - c/{h})^{k + 1}",
+            h / (k + 1),
+            f"{h}*(1 - 2^(-1/{k}))",
+        ),
+        "tail": (
+            f"{k / h}*({h}/y)^{k + 1}",
+            f"1 - ({h}/c)^{k}",
+            f"c - {k * h / (k - 1)} + {h / (k - 1)}*({h}/c)^{k - 1}",
+            k * h / (k - 1),
+            f"{h}*2^(1/{k})",
+        ),
+    }[form]
+    risk = {
+        "rising": f"{center} - c + {2 * h / (k + 1)}*(c/{h})^{k + 1}",
+        "falling": f"c - {center} + {2 * h / (k + 1)}*(1 - c/{h})^{k + 1}",
+        "tail": f"c - {center} + {2 * h / (k - 1)}*({h}/c)^{k - 1}",
+    }[form]
+    low, high, where = (h, 3 * h, f"y>{h}") if form == "tail" else (0, h, f"0<y<{h}")
+    symbols = f"c: {low} to {high}"
+    return problem(
+        rf"""For ${where}$, a target has the density
+        $$p(y) = `{density}`$$
+        Its mean is ${tex(center)}$. A constant $c$ in the same range has the loss
+        $\lvert y-c\rvert$.""",
+        [
+            formula(
+                r"Derive the distribution function $F(c)=P(y\le c)$.",
+                cdf,
+                (f"1 - ({cdf})", "That is $P(y>c)$."),
+                symbols=symbols,
+                left="F(c)",
+                hint=f"Integrate the density from {low} to $c$.",
+                solution=rf"$$F(c) = \int_{{{low}}}^c p(y)\,dy = `{cdf}`$$",
+            ),
+            formula(
+                rf"Derive the risk $R(c)={E}\lvert y-c\rvert$.",
+                risk,
+                (
+                    f"{center} - c",
+                    """That is the mean residual. Residuals of opposite signs must not
+                    cancel.""",
+                ),
+                (
+                    f"{center} - c + {area}",
+                    """A negative residual must be added twice to turn it into its absolute
+                    value.""",
+                ),
+                symbols=symbols,
+                left="R(c)",
+                hint=r"""Write $\lvert y-c\rvert$ as $y-c+2\max(0,c-y)$. The mean of the
+                maximum is the integral of $F$ up to $c$.""",
+                method=["Splits the loss at its kink.", "Evaluates the integral."],
+                solution=rf"""The loss is $y-c+2\max(0,c-y)$. Integration by parts shows
+                that the maximum has the mean
+                $$\int_{{{low}}}^c F(t)\,dt = `{area}`$$
+                Add twice this to ${E}[y]-c$:
+                $$R(c) = `{risk}`$$""",
+            ),
+            formula(
+                "Derive its derivative.",
+                f"2*({cdf}) - 1",
+                (
+                    f"1 - 2*({cdf})",
+                    "Raising $c$ increases the loss of the outcomes below it.",
+                ),
+                (cdf, "The outcomes above $c$ count too: raising $c$ lowers their loss."),
+                symbols=symbols,
+                left="R'(c)",
+                hint="The loss has the slope $1$ if $y<c$, and $-1$ if $y>c$.",
+                solution=f"""The slope is $1$ with probability $F(c)$, and otherwise $-1$.
+                So
+                $$R'(c) = 2F(c)-1 = `2*({cdf}) - 1`$$""",
+            ),
+            formula(
+                "Derive the best constant $c^*$, as an exact expression.",
+                median,
+                (f"{center}", "That is the mean, which minimizes the squared error."),
+                left="c^*",
+                hint="Set the derivative to 0, isolate the power, and take its root.",
+                method="Sets the derivative to 0, and says why this is a minimum.",
+                show="the best constant is",
+                solution=f"""The derivative increases, and it is 0 where $F(c)=1/2$. So the
+                best constant is the median,
+                $$c^* = `{median}`$$""",
+            ),
+        ],
+        form=form,
+        k=k,
+        h=h,
+    )
+
+
+@family(
+    "Prove that a median minimizes absolute error",
+    "11.04",
+    "l1-medians",
+    kind="proof",
+    minutes=7,
+    graded=False,
+)
+def median_proof(draw: Draw) -> Problem:
+    false = [
+        (
+            r"Since $m$ is a median, $F(m)$ is exactly $\frac12$.",
+            r"If $m$ itself has a positive probability, $F(m)$ can exceed $\frac12$.",
+        ),
+        (
+            rf"Move the expectation inside: $R(c)=\lvert{E}[y]-c\rvert$.",
+            "That lets residuals of opposite signs cancel. The risk is usually larger.",
+        ),
+        (
+            r"Every outcome has $\lvert y-c\rvert\ge\lvert y-m\rvert$.",
+            "An outcome above $c$ is closer to $c$ than to $m$.",
+        ),
+        (
+            f"Since $m$ is a median, ${E}[y-m]=0$.",
+            """That holds for the mean, which differs from the median in a skewed
+            distribution.""",
+        ),
+        (
+            "The loss is strictly convex, so $m$ is the only minimizer.",
+            """The loss is linear on each side of its kink, and a whole interval of
+            constants can be best.""",
+        ),
+    ]
+    steps = proof(
+        r"""For a fixed $y$, the loss $\lvert y-t\rvert$ has the slope $g(t)=1$ for $t>y$,
+        and $g(t)=-1$ for $t<y$.""",
+        r"""Integrating this slope gives
+        $\lvert y-c\rvert-\lvert y-m\rvert=\int_m^c g(t)\,dt$.""",
+        (
+            "Averaged over $y$, the slope is $F(t)-(1-F(t))=2F(t)-1$ at almost every $t$.",
+            [0],
+        ),
+        (
+            r"""Take expectations under the integral: $R(c)-R(m)$ equals
+            $\int_m^c(2F(t)-1)\,dt$.""",
+            [1, 2],
+        ),
+        (
+            r"""Since $m$ is a median and $F$ never decreases, $F(t)\ge\frac12$ for all
+            $t\ge m$.""",
+            [],
+        ),
+        (r"So the integrand is nonnegative, and $R(c)\ge R(m)$.", [3, 4]),
+        false=draw.shuffled(false)[:3],
+        hint="""Write the change in the loss as the integral of its slope, and then average
+        over $y$.""",
+    )
+    return problem(
+        rf"""Let $y$ have a finite mean, the distribution function $F(t)=P(y\le t)$ and a
+        median $m$. A constant $c$ has the risk $R(c)={E}\lvert y-c\rvert$.
+
+        **Claim.** Every $c>m$ has $R(c)\ge R(m)$. (The case $c<m$ is its mirror image.)""",
+        [steps],
     )

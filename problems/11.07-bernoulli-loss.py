@@ -8,11 +8,13 @@ from riskmin_course.problems import (
     add,
     dot,
     family,
+    find_the_error,
     formula,
     frac,
     mean,
     number,
     problem,
+    proof,
     ratio,
     require,
     table,
@@ -115,7 +117,7 @@ def split_entropy(draw: Draw) -> Problem:
     "11.07",
     "bern-minimizers",
     kind="derivation",
-    minutes=12,
+    minutes=10,
 )
 def altered_log_loss(draw: Draw) -> Problem:
     form, a, b = (
@@ -211,4 +213,113 @@ def altered_log_loss(draw: Draw) -> Problem:
         form=form,
         a=a,
         b=b,
+    )
+
+
+@family("Find the error: the best score", "11.07", "bern-minimizers", kind="error")
+def log_odds_error(draw: Draw) -> Problem:
+    (a, b), k, slip = draw.coprime(1, 7), draw.integer(2, 5), draw.verdict(4)
+
+    def lines(slip: int | None) -> list[str]:
+        one = a if slip == 0 else a * k
+        top, bottom = ("(1 - eta)", "eta") if slip == 2 else ("eta", "(1 - eta)")
+        weight = Fraction(b * k, one) if slip == 2 else Fraction(one, b * k)
+        growth = f"exp({-k if slip == 1 else k}*f)"
+        odds = f"{weight}*{top}/{bottom}"
+        if slip == 1:
+            odds = f"{1 / weight}*{bottom}/{top}"
+        return [
+            f"{-one}/(1 + exp({k}*f))",
+            f"{b * k}*{growth}/(1 + exp({k}*f))",
+            odds,
+            f"{k if slip == 3 else Fraction(1, k)}*log({odds})",
+        ]
+
+    why = [
+        f"The inner derivative of ${-k}f$ is ${-k}$, and the factor {k} was lost.",
+        f"""The numerator is the derivative of $`exp({k}*f)`$, so its exponent keeps its
+        sign.""",
+        r"The fraction is upside down: a larger $\eta$ must give a larger score.",
+        f"The logarithm gives ${k}f^*$, so it must be divided by {k}.",
+    ]
+    return problem(
+        rf"""A score $f$ has the loss $L_1=`{a}*log(1 + exp(-{k}*f))`$ if $y=1$, which has
+        the probability $\eta$. Otherwise it has the loss $L_0=`{b}*log(1 + exp({k}*f))`$. A
+        student solves $\eta L_1'+(1-\eta)L_0'=0$ for the best score $f^*$, and makes one
+        error.""",
+        find_the_error(
+            ["L_1'", "L_0'", f"e^{{{k}f^*}}", "f^*"],
+            lines(None),
+            lines(slip),
+            why=why[slip],
+            symbols="f: -1 to 1 | eta: 0 to 1",
+        ),
+        a=a,
+        b=b,
+        k=k,
+        shown=lines(slip),
+    )
+
+
+@family(
+    "Prove that the log loss asks for the true probability",
+    "11.07",
+    "bern-minimizers",
+    kind="proof",
+    minutes=7,
+    graded=False,
+)
+def log_loss_proof(draw: Draw) -> Problem:
+    false = [
+        (
+            r"By the chain rule, $C'(\pi)=-\frac\eta\pi-\frac{1-\eta}{1-\pi}$.",
+            r"""The inner derivative of $1-\pi$ is $-1$, which changes the sign of the
+            second term.""",
+        ),
+        (
+            r"""Weighting the two losses gives $C(\pi)$ as
+            $-\pi\log\eta-(1-\pi)\log(1-\eta)$.""",
+            """The true probability gives the weights, and the forecast stands inside the
+            logarithms.""",
+        ),
+        (
+            r"At $\pi=\eta$ the expected loss is 0, and no loss is lower.",
+            r"The expected loss there is the entropy of $\eta$, which is positive.",
+        ),
+        (
+            "The logarithm is concave, so $C$ is concave too.",
+            "The minus signs make $C$ convex.",
+        ),
+        (
+            r"The sigmoid is inverted by $f=\log\pi$.",
+            """Its inverse is the log-odds. The logarithm of a probability is never
+            positive.""",
+        ),
+    ]
+    steps = proof(
+        r"Weighting the two losses gives $C(\pi)$ as $-\eta\log\pi-(1-\eta)\log(1-\pi)$.",
+        r"By the chain rule, $C'(\pi)=-\frac\eta\pi+\frac{1-\eta}{1-\pi}$.",
+        r"Over a common denominator, $C'(\pi)=\frac{\pi-\eta}{\pi(1-\pi)}$.",
+        r"This denominator is positive, so $C$ falls until $\pi=\eta$ and rises after it.",
+        (
+            r"""The sigmoid takes each value $\pi$ between 0 and 1 exactly once, at
+            $f=\log\frac{\pi}{1-\pi}$.""",
+            [],
+        ),
+        (
+            r"""So the only best score is the one whose forecast is $\eta$, which is
+            $\log\frac{\eta}{1-\eta}$.""",
+            [3, 4],
+        ),
+        false=draw.shuffled(false)[:3],
+        hint="Write down the expected loss, and find the sign of its derivative.",
+    )
+    return problem(
+        r"""A label is 1 with probability $\eta$ and otherwise 0, where $0<\eta<1$. Let
+        $C(\pi)$ be the expected log loss of a forecast $0<\pi<1$. A score $f$ gives the
+        forecast $\pi=1/(1+e^{-f})$.
+
+        **Claim.** The only best forecast is $\pi=\eta$, and the only best score is
+        $\log\frac{\eta}{1-\eta}$.""",
+        [steps],
     )

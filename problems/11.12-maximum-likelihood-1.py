@@ -9,11 +9,13 @@ from riskmin_course.problems import (
     add,
     dot,
     family,
+    formula,
     frac,
     listing,
     mean,
     number,
     problem,
+    proof,
     ratio,
     require,
     square,
@@ -151,4 +153,248 @@ def hinge_total(draw: Draw) -> Problem:
         decimals=3,
         k=k,
         f=f,
+    )
+
+
+@family(
+    "Noise that grows with the feature", "11.12", "mle-is-erm", kind="derivation", minutes=9
+)
+def growing_noise(draw: Draw) -> Problem:
+    j, k, a = draw.integer(1, 2), draw.integer(1, 3), draw.whole(1, 5)
+    x1, x2 = sorted(draw.distinct(2, 1, 5))
+    loss = f"(y - theta*x^{j})^2/({2 * a}*x^{k})"
+    slope = f"x^{max(j - k, 0)}*(theta*x^{j} - y)/({a}*x^{max(k - j, 0)})"
+
+    def fit(power: int) -> str:
+        """The estimate if the variance were proportional to this power of x."""
+        first, second = x1 ** (j - power), x2 ** (j - power)
+        scale = first.denominator * second.denominator
+        first, second = first * scale, second * scale
+        return f"({first}*y1 + {second}*y2)/{first * x1**j + second * x2**j}"
+
+    symbols = "theta: -2 to 2 | x: 0.5 to 3 | y: -3 to 3"
+    return problem(
+        rf"""Given a feature $x>0$, a target $y$ is normal with the mean $`theta*x^{j}`$ and
+        the variance $`{a}*x^{k}`$. The parameter $\theta$ is unknown. We have two
+        independent observations, with the features $x_1={x1}$ and $x_2={x2}$ and the
+        targets $y_1$ and $y_2$.""",
+        [
+            formula(
+                "Derive the negative log-likelihood of one observation $(x,y)$.",
+                loss,
+                (f"-{loss}", "That is the log-likelihood. The loss is its negative."),
+                (
+                    f"2*{loss}",
+                    """The exponent of the normal density has twice the variance in its
+                    denominator.""",
+                ),
+                (
+                    f"(y - theta*x^{j})^2/({2 * a * a}*x^{2 * k})",
+                    "The problem gives the variance, so do not square it again.",
+                ),
+                symbols=symbols,
+                left=r"L(\theta)",
+                up_to_constant="theta",
+                hint=r"""A normal density with mean $m$ and variance $v$ is
+                $e^{-(y-m)^2/(2v)}/\sqrt{2\pi v}$.""",
+                method="Writes down the density, and takes its negative logarithm.",
+                solution=rf"""The factor in front of the density does not depend on
+                $\theta$. The negative of its exponent is
+                $$L(\theta) = `{loss}`$$""",
+            ),
+            formula(
+                r"Derive its derivative with respect to $\theta$.",
+                slope,
+                (f"-{slope}", "The inner derivative of the residual is negative."),
+                (
+                    f"(theta*x^{j} - y)/({a}*x^{k})",
+                    f"The chain rule adds the factor $`x^{j}`$.",
+                ),
+                symbols=symbols,
+                left=r"L'(\theta)",
+                hint="Treat $x$ and $y$ as constants, and use the chain rule.",
+                solution=rf"By the chain rule, $$L'(\theta) = `{slope}`$$",
+            ),
+            formula(
+                "Derive the maximum likelihood estimate from the two observations.",
+                fit(k),
+                (
+                    fit(0),
+                    """That is ordinary least squares. The noisier observation must count
+                    less.""",
+                ),
+                symbols="y1: -5 to 5 | y2: -5 to 5",
+                left=r"\hat\theta",
+                hint="""The losses of independent observations add. Set the sum of the two
+                derivatives to 0.""",
+                method=[
+                    "Adds the two losses.",
+                    "Sets the derivative to 0, and says why this is a minimum.",
+                ],
+                show="the maximum likelihood estimate is",
+                solution=rf"""The sum of the two losses is a parabola that opens upward. Its
+                derivative is 0 where $`{x1 ** (2 * j - k) + x2 ** (2 * j - k)}*theta`$
+                equals $`{x1 ** (j - k)}*y1 + {x2 ** (j - k)}*y2`$. So
+                $$\hat\theta = `{fit(k)}`$$""",
+            ),
+        ],
+        """Maximum likelihood is least squares here, with each observation weighted by one
+        over its variance.""",
+        j=j,
+        k=k,
+        a=a,
+        x1=x1,
+        x2=x2,
+    )
+
+
+@family("From a loss to a density", "11.12", "mle-converse", kind="derivation", minutes=10)
+def loss_to_density(draw: Draw) -> Problem:
+    form, (a, k) = draw.pick(["slopes", "squares", "log"]), draw.distinct(2, 1, 10)
+    both = 1 / a + 1 / k
+    # The loss, the areas on the right and the left, Z, log Z's term in b, and the best b.
+    loss, right, left, area, varying, best = {
+        "slopes": (
+            rf"$`{a}*r`$ for $r\ge0$, and $`{-k}*r`$ for $r<0$",
+            f"1/({a}*b)",
+            f"1/({k}*b)",
+            f"{both.numerator}/({both.denominator}*b)",
+            "log(b)",
+            "1/M",
+        ),
+        "squares": (
+            rf"$`{a * a}*r^2`$ for $r\ge0$, and $`{k * k}*r^2`$ for $r<0$",
+            f"{1 / (2 * a)}*sqrt(pi/b)",
+            f"{1 / (2 * k)}*sqrt(pi/b)",
+            f"{both / 2}*sqrt(pi/b)",
+            "log(b)/2",
+            "1/(2*M)",
+        ),
+        "log": (
+            f"$`{a}*log(1 + abs(r)/{k})`$",
+            f"{k}/({a}*b - 1)",
+            f"{k}/({a}*b - 1)",
+            f"{2 * k}/({a}*b - 1)",
+            f"log({a}*b - 1)",
+            f"1/M + {1 / a}",
+        ),
+    }[form]
+    help_ = {
+        "slopes": "The integral of $e^{-cr}$ from 0 to infinity is $1/c$.",
+        "squares": r"""The integral of $e^{-cr^2}$ from 0 to infinity is
+        $\frac12\sqrt{\pi/c}$.""",
+        "log": f"The integrand is a power of $`1 + abs(r)/{k}`$. Substitute $u$ for it.",
+    }[form]
+    low = 1 / a if form == "log" else Fraction(0)
+    rates = f"b: {low + Fraction(1, 10)} to 4"
+    return problem(
+        rf"""A residual $r$ has the loss $L(r)$, which is {loss}. For a rate $b>{tex(low)}$,
+        we turn this loss into the noise density $e^{{-bL(r)}}/Z$.""",
+        [
+            formula(
+                "Derive the normalizing constant $Z$.",
+                area,
+                (right, "That is the area for $r>0$ alone. Add the other side."),
+                (f"1/({area})", "That is $1/Z$. The constant $Z$ is the area itself."),
+                symbols=rates,
+                left="Z",
+                hint=f"Integrate $e^{{-bL(r)}}$ over each side of 0. {help_}",
+                method=["Requires the density to integrate to 1.", "Integrates each side."],
+                show="the normalizing constant is",
+                solution=f"""The density must integrate to 1, so $Z$ is the area under
+                $e^{{-bL}}$. That area is $`{right}`$ on the right of 0 and $`{left}`$ on
+                the left:
+                $$Z = `{right} + {left} = {area}`$$""",
+            ),
+            formula(
+                """Some residuals have the mean loss $M>0$. Derive their mean negative
+                log-likelihood.""",
+                f"b*M - {varying}",
+                ("b*M", r"The term $\log Z$ depends on $b$, so it may not be dropped."),
+                (
+                    f"b*M + {varying}",
+                    r"""The density is divided by $Z$, so its negative logarithm has
+                    $+\log Z$.""",
+                ),
+                symbols=f"{rates} | M: 0.2 to 4",
+                left=r"\hat R(b)",
+                up_to_constant="b",
+                hint="Take the negative logarithm of the density, and average.",
+                solution=rf"""Each residual contributes $bL(r)+\log Z$. Without the terms
+                that are free of $b$, the mean is
+                $$\hat R(b) = `b*M - {varying}`$$""",
+            ),
+            formula(
+                "Derive the maximum likelihood estimate of the rate, in terms of $M$.",
+                best,
+                ("M", "Larger losses mean wider noise, and so a smaller rate."),
+                symbols="M: 0.2 to 4",
+                left=r"\hat b",
+                hint="Set the derivative with respect to $b$ to 0.",
+                method="Sets the derivative to 0, and says why this is a minimum.",
+                solution=rf"""The function is strictly convex in $b$, and its derivative is
+                0 at
+                $$\hat b = `{best}`$$""",
+            ),
+        ],
+        form=form,
+        a=a,
+        k=k,
+    )
+
+
+@family(
+    "Prove that maximum likelihood minimizes an empirical risk",
+    "11.12",
+    "mle-is-erm",
+    kind="proof",
+    minutes=6,
+    graded=False,
+)
+def likelihood_proof(draw: Draw) -> Problem:
+    false = [
+        (
+            r"By independence, the likelihood is the sum $\sum_i p(y_i\mid f_i)$.",
+            "The densities of independent observations multiply.",
+        ),
+        (
+            "Taking the logarithm changes neither the maximizer nor the maximum value.",
+            "It keeps the maximizer, but changes the value.",
+        ),
+        (
+            r"Because $p$ integrates to 1, the term $\sum_i a(y_i)$ is 0.",
+            r"This term is rarely 0. It can be ignored because it is free of $\theta$.",
+        ),
+        (
+            "A density is at most 1, so the log-likelihood is at most 0.",
+            "A density can exceed 1. Only its integral is 1.",
+        ),
+        (
+            r"So the log-likelihood is the product $\prod_i\log p(y_i\mid f_i)$.",
+            "The logarithm of a product is the sum of the logarithms.",
+        ),
+    ]
+    steps = proof(
+        r"By independence, the likelihood is the product $\prod_i p(y_i\mid f_i)$.",
+        r"So the log-likelihood is the sum $\sum_i\log p(y_i\mid f_i)$.",
+        r"By the assumption, this sum is $\sum_i a(y_i)-bn\,\hat R(\theta)$.",
+        r"""The first term is free of $\theta$ and $bn>0$, so the log-likelihood is largest
+        exactly where $\hat R$ is least.""",
+        (
+            """The logarithm is strictly increasing, so the likelihood and the
+            log-likelihood have the same maximizers.""",
+            [],
+        ),
+        (r"Hence the likelihood is largest exactly where $\hat R$ is least.", [3, 4]),
+        false=draw.shuffled(false)[:3],
+        hint=r"Turn the product into a sum, and see which parts of it depend on $\theta$.",
+    )
+    return problem(
+        r"""Given their predictions $f_i=f_\theta(x_i)$, the $n$ targets are independent,
+        with $\log p(y\mid f)=a(y)-b\,L(y,f)$. Here $b>0$, and neither $a$ nor $b$ depends
+        on $\theta$. Let $\hat R(\theta)$ be the mean of the losses $L(y_i,f_i)$.
+
+        **Claim.** The maximizers of the likelihood are exactly the minimizers of
+        $\hat R$.""",
+        [steps],
     )

@@ -1,14 +1,18 @@
 """Problem families for 11.14 Properties of losses."""
 
+from math import exp, sqrt
+
 from riskmin_course.problems import (
     Draw,
     Problem,
     choice,
     family,
+    formula,
     frac,
     listing,
     number,
     problem,
+    proof,
     require,
     tex,
 )
@@ -163,4 +167,175 @@ def link_curvature(draw: Draw) -> Problem:
         link.""",
         y=y,
         m=m,
+    )
+
+
+@family(
+    "The shape of a bounded loss", "11.14", "props-convexity", kind="derivation", minutes=10
+)
+def bounded_shape(draw: Draw) -> Problem:
+    form, a, b = draw.pick(["bell", "ratio", "root"]), draw.whole(1, 12), draw.whole(1, 8)
+    bell, base = f"exp(-r^2/{a})", f"({a} + r^2)"
+    # The loss, its two derivatives, the second without the product rule, and where it is 0.
+    loss, slope, bend, partial, turn = {
+        "bell": (
+            f"{b}*(1 - {bell})",
+            f"{2 * b / a}*r*{bell}",
+            f"{2 * b / a**2}*({a} - 2*r^2)*{bell}",
+            f"{2 * b / a}*{bell}",
+            a / 2,
+        ),
+        "ratio": (
+            f"{b}*r^2/{base}",
+            f"{2 * a * b}*r/{base}^2",
+            f"{2 * a * b}*({a} - 3*r^2)/{base}^3",
+            f"{2 * a * b}/{base}^2",
+            a / 3,
+        ),
+        "root": (
+            f"{b}*(1 - {a}/sqrt({a * a} + r^2))",
+            f"{a * b}*r/({a * a} + r^2)^(3/2)",
+            f"{a * b}*({a * a} - 2*r^2)/({a * a} + r^2)^(5/2)",
+            f"{a * b}/({a * a} + r^2)^(3/2)",
+            a * a / 2,
+        ),
+    }[form]
+    peak = {
+        "bell": b * sqrt(2 / a) * exp(-0.5),
+        "ratio": 9 * b / (8 * sqrt(3 * a)),
+        "root": 2 * b / (sqrt(27) * a),
+    }[form]
+    symbols = "r: -4 to 4"
+    return problem(
+        f"With the residual $r=y-f$, a prediction has the loss $$L(r) = `{loss}`$$",
+        [
+            formula(
+                r"""Derive the pseudo-residual $\tilde r=-\partial L/\partial f$, in terms
+                of $r$.""",
+                slope,
+                (
+                    f"-{slope}",
+                    r"""Since $\partial r/\partial f=-1$, the two minus signs cancel and
+                    $\tilde r=L'(r)$.""",
+                ),
+                (f"({slope})/(2*r)", "The chain rule adds the inner derivative of $r^2$."),
+                symbols=symbols,
+                left=r"\tilde r",
+                hint="""The pseudo-residual is $L'(r)$. Use the chain rule with the inner
+                function $r^2$.""",
+                method="Uses the chain rule.",
+                solution=rf"""Since $\partial r/\partial f=-1$, the pseudo-residual is
+                $L'(r)$:
+                $$\tilde r = `{slope}`$$
+                It tends to 0 as $r$ grows, so a far outlier has almost no effect on the
+                fit.""",
+            ),
+            formula(
+                "Derive the second derivative of the loss.",
+                bend,
+                (
+                    partial,
+                    """Both factors of the first derivative depend on $r$. Use the product
+                    rule.""",
+                ),
+                symbols=symbols,
+                left="L''(r)",
+                hint="""The first derivative is $r$ times a function of $r^2$. Use the
+                product rule.""",
+                method=[
+                    "Uses the product rule.",
+                    "Brings the result into a form that shows its sign.",
+                ],
+                show="the loss is not convex, because it has the second derivative",
+                solution=f"""Use the product rule, and take out the common factor:
+                $$L''(r) = `{bend}`$$""",
+            ),
+            number(
+                """The loss is convex between $-r_0$ and $r_0$, and on no larger interval.
+                Find $r_0$.""",
+                sqrt(turn),
+                (turn, "That is $r_0^2$."),
+                hint="Find where the second derivative changes its sign.",
+                solution=rf"""The second derivative is positive exactly when
+                $r^2<{tex(turn)}$. So $r_0=`sqrt({turn})`\approx{sqrt(turn):.3f}$.""",
+            ),
+            number(
+                "Find the largest value of the pseudo-residual.",
+                peak,
+                (b, "That is the upper limit of the loss, and not of its slope."),
+                hint="The pseudo-residual is largest where its own derivative is 0.",
+                solution=f"""The pseudo-residual rises until $r_0$ and falls after it. Its
+                value at $r_0$ is about {peak:.3f}.""",
+            ),
+        ],
+        """The price of ignoring outliers is a loss that is not convex, so a fit can get
+        stuck in a local minimum.""",
+        decimals=3,
+        form=form,
+        a=a,
+        b=b,
+    )
+
+
+@family(
+    "Prove that a convex loss leaves no false minima",
+    "11.14",
+    "props-convexity",
+    kind="proof",
+    minutes=7,
+    graded=False,
+)
+def local_minimum_proof(draw: Draw) -> Problem:
+    false = [
+        (
+            r"""The loss is convex, so each loss at $\theta_t$ is at least the same mixture
+            of the losses at $\theta$ and $u$.""",
+            "A convex function lies below its chords, and not above them.",
+        ),
+        (
+            r"By linearity, $\hat R(\theta_t)$ equals $(1-t)\hat R(\theta)+t\hat R(u)$.",
+            r"""The predictions are linear in $\theta$, but the loss is not linear in the
+            predictions.""",
+        ),
+        (
+            "A convex function has exactly one minimizer.",
+            "It can have many, like a constant, or none, like $e^{-t}$.",
+        ),
+        (
+            """A convex function is differentiable, so its gradient is 0 at a local
+            minimizer.""",
+            "The absolute value is convex, and has no derivative at its minimizer.",
+        ),
+        (
+            "A convex loss gives a convex risk for every model, linear or not.",
+            """With a neural network, even the squared error gives a risk that is not
+            convex.""",
+        ),
+    ]
+    steps = proof(
+        r"""By linearity, each prediction of $\theta_t$ is $1-t$ times that of $\theta$ plus
+        $t$ times that of $u$.""",
+        r"""The loss is convex, so each loss at $\theta_t$ is at most the same mixture of
+        the losses at $\theta$ and $u$.""",
+        r"""Averaging over the observations gives
+        $\hat R(\theta_t)\le(1-t)\hat R(\theta)+t\hat R(u)$.""",
+        r"""Since $u$ has the lower risk, this bound gives $\hat R(\theta_t)<\hat R(\theta)$
+        for every $t$.""",
+        (
+            r"As $t$ tends to 0, the point $\theta_t$ comes arbitrarily close to $\theta$.",
+            [],
+        ),
+        (r"So every neighborhood of $\theta$ holds a point of lower risk.", [3, 4]),
+        false=draw.shuffled(false)[:3],
+        hint=r"""Show first that the risk is convex. Then walk a little way from $\theta$
+        toward $u$.""",
+    )
+    return problem(
+        r"""A model is linear in its parameter $\theta$, and the loss is convex in the
+        prediction. Let $\hat R$ be the empirical risk. For two parameters $\theta$ and $u$
+        and for $0<t<1$, write $\theta_t=(1-t)\theta+tu$.
+
+        **Claim.** If $\hat R(u)<\hat R(\theta)$, then $\theta$ is not a local minimizer. So
+        every local minimizer is global.""",
+        [steps],
     )

@@ -6,9 +6,11 @@ from riskmin_course.problems import (
     Problem,
     add,
     family,
+    formula,
     frac,
     number,
     problem,
+    proof,
     require,
     table,
     tex,
@@ -123,4 +125,167 @@ def shrinkage(draw: Draw) -> Problem:
         mu=mu,
         noise=noise,
         n=n,
+    )
+
+
+@family(
+    "The center of a learner's predictions",
+    "11.16",
+    "bvd-bregman",
+    kind="derivation",
+    minutes=10,
+)
+def bregman_center(draw: Draw) -> Problem:
+    form, k = draw.pick(["log", "cube", "inverse", "root"]), draw.whole(2, 9)
+    p = draw.among("0.1 0.2 0.25 0.4 0.5 0.6 0.75 0.8 0.9")
+    a = draw.whole(1, 3)
+    # F, its derivative at z, and the loss without its factor a.
+    convex, own, loss = {
+        "log": (f"{-a}*log(u)", f"{-a}/z", "y/c - log(y/c) - 1"),
+        "cube": (f"{a}*u^3", f"{3 * a}*z^2", "y^3 - 3*c^2*y + 2*c^3"),
+        "inverse": (f"{a}/u", f"{-a}/z^2", "1/y - 2/c + y/c^2"),
+        "root": (f"{-2 * a}*sqrt(u)", f"{-a}/sqrt(z)", "sqrt(c) - 2*sqrt(y) + y/sqrt(c)"),
+    }[form]
+    big = k * k if form == "root" else k
+    # The mean of F' over the predictions s and big·s is F'(s) times this factor.
+    factor = (
+        p + (1 - p) * {"log": 1 / k, "cube": k**2, "inverse": 1 / k**2, "root": 1 / k}[form]
+    )
+    average, center = {
+        "log": (f"{a * factor}/s", f"{1 / factor}*s"),
+        "cube": (f"{-3 * a * factor}*s^2", f"s*sqrt({factor})"),
+        "inverse": (f"{a * factor}/s^2", f"s*sqrt({1 / factor})"),
+        "root": (f"{a * factor}/sqrt(s)", f"{1 / factor**2}*s"),
+    }[form]
+    require(factor.denominator <= 25)
+    return problem(
+        rf"""For $u>0$, the strictly convex function $F(u)=`{convex}`$ defines the Bregman
+        loss
+        $$B(y,c) = F(y) - F(c) - F'(c)\,(y-c)$$
+        Depending on its training set, a learner predicts $\hat f=s$ with probability
+        {tex(p)}, and otherwise $\hat f=`{big}*s`$, where $s>0$. The center $f^\circ$ of
+        these predictions is the $z$ that minimizes $V(z)={E}[B(z,\hat f)]$.""",
+        [
+            formula(
+                "Derive the loss $B(y,c)$.",
+                f"{a}*({loss})",
+                (
+                    f"{a}*({loss.translate(str.maketrans('yc', 'cy'))})",
+                    "That is $B(c,y)$. The tangent is taken at $c$.",
+                ),
+                (
+                    f"({convex.replace('u', 'y')}) - ({convex.replace('u', 'c')})",
+                    "The tangent's term is missing.",
+                ),
+                symbols="y: 0.2 to 4 | c: 0.2 to 4",
+                left="B(y,c)",
+                hint="Differentiate $F$, and put everything into the definition.",
+                solution=f"""The derivative is $F'(c)=`{own.replace("z", "c")}`$. Put it in,
+                and collect the terms:
+                $$B(y,c) = `{a}*({loss})`$$""",
+            ),
+            formula(
+                "Derive the derivative of $V$, in terms of $z$ and $s$.",
+                f"{own} + {average}",
+                (
+                    f"{own} - ({own.replace('z', f'({p + (1 - p) * big}*s)')})",
+                    "The mean of $F'$ is not $F'$ at the mean prediction.",
+                ),
+                (f"{own} - {average}", "The tangent's term is subtracted."),
+                symbols="z: 0.2 to 4 | s: 0.2 to 4",
+                left="V'(z)",
+                hint="""In the definition of $B$, only two terms depend on its first
+                argument. Differentiate them, and then average.""",
+                method=[
+                    "Differentiates in the first argument.",
+                    "Averages $F'$ over the two predictions.",
+                ],
+                solution=rf"""The derivative of $B(z,\hat f)$ is $F'(z)-F'(\hat f)$. Average
+                over the two predictions:
+                $$V'(z) = `{own} + {average}`$$""",
+            ),
+            formula(
+                r"Derive the center $f^\circ$.",
+                center,
+                (
+                    f"{p + (1 - p) * big}*s",
+                    """That is the mean prediction, which is the center only under the
+                    squared error.""",
+                ),
+                symbols="s: 0.2 to 4",
+                left=r"f^\circ",
+                hint="Set the derivative to 0, and solve for $z$.",
+                method="Sets the derivative to 0, and says why this is a minimum.",
+                show="the center is",
+                solution=rf"""Since $F$ is strictly convex, $V'$ increases. It is 0 at
+                $$f^\circ = `{center}`$$""",
+            ),
+        ],
+        r"""Under this loss, the bias is measured from the truth to this center, and the
+        variance is $V(f^\circ)$.""",
+        form=form,
+        a=a,
+        p=p,
+        big=big,
+    )
+
+
+@family(
+    "Prove how bias and approximation error are related",
+    "11.16",
+    "bvd-bridge",
+    kind="proof",
+    minutes=6,
+    graded=False,
+)
+def bridge_proof(draw: Draw) -> Problem:
+    false = [
+        (
+            r"The average fit is the best model in the space: $f^\circ=f_{\mathcal H}$.",
+            """A learner that shrinks its fits, for example, misses the best model on
+            average.""",
+        ),
+        (
+            r"""An average of models in $\mathcal H$ lies in $\mathcal H$, so the estimation
+            bias is nonnegative.""",
+            """The average can lie outside the space and beat every model in it. An average
+            of stumps is not a stump.""",
+        ),
+        (
+            "The risk of the average fit equals the average risk of the fits.",
+            "The average risk is larger, by the variance.",
+        ),
+        (
+            "Since $f^*$ is the conditional mean, $R^*=0$.",
+            "The Bayes risk is the mean variance of the noise.",
+        ),
+        (
+            r"By definition, the approximation error is $R(f^\circ)-R^*$.",
+            r"""The approximation error belongs to the space, and not to the learner. It is
+            $R(f_{\mathcal H})-R^*$.""",
+        ),
+    ]
+    steps = proof(
+        rf"""Write $y=f^*(x)+\varepsilon$. Since $f^*$ is the conditional mean,
+        ${E}[\varepsilon\mid x]=0$.""",
+        r"""By the tower rule, the cross term $\varepsilon\,(f^*(x)-f^\circ(x))$ therefore
+        has mean 0.""",
+        r"""So expanding the square in the risk of the average fit gives
+        $R(f^\circ)=R^*+b^2$.""",
+        r"""Subtract and add $R(f_{\mathcal H})$: then $b^2$ is
+        $R(f^\circ)-R(f_{\mathcal H})$ plus $R(f_{\mathcal H})-R^*$.""",
+        """The first of these differences is the estimation bias, and the second is the
+        approximation error.""",
+        false=draw.shuffled(false)[:3],
+        hint="""Show first that the squared bias is an excess risk. Then split that excess
+        risk in two.""",
+    )
+    return problem(
+        rf"""Under the squared error, $f^*$ is the risk minimizer, $R^*$ its risk, and
+        $f_{{\mathcal H}}$ the best model in the hypothesis space. A learner has the average
+        fit $f^\circ$, and the squared bias $b^2={E}[(f^\circ(x)-f^*(x))^2]$.
+
+        **Claim.** $b^2$ is the approximation error plus the estimation bias
+        $R(f^\circ)-R(f_{{\mathcal H}})$.""",
+        [steps],
     )

@@ -1,7 +1,8 @@
 """A family's formula, written as plain text: its value, its tidy text and its LaTeX.
 
 Python's parser reads the text, and nothing in it is run. Drawn numbers leave debris such
-as ``1*x + -3``, which is cleared away. Nothing else is rearranged.
+as ``1*x + -3``, which is cleared away, and the numbers in a product are joined in front.
+Nothing else is rearranged.
 
 >>> tree = read("1*eta/(2/4*eta + -3*y^1)")
 >>> print(plain(tree), latex(tree, {"eta": "h", "y": "y"}))
@@ -138,11 +139,47 @@ def _combine(sign: str, left: Tree, right: Tree) -> Tree:
             return Fraction(1)
         case ("+" | "-", _, _) if _is_negative(right):
             return Node("-" if sign == "+" else "+", (left, _negative(right)))
-        case ("*", _, _) if _is_negative(right):
-            return _combine("*", _negative(left), _negative(right))
-        case ("*", _, Node("*", (first, second))):
-            return _combine("*", _combine("*", left, first), second)
+        case ("*" | "/", _, _):
+            return _product(sign, left, right)
     return Node(sign, (left, right))
+
+
+def _product(sign: str, left: Tree, right: Tree) -> Tree:
+    """Multiply or divide, with the numerical factors joined in front."""
+    (a, top), (b, bottom) = _factor(left), _factor(right)
+    if sign == "*":
+        return _scaled(a * b, _times(top, bottom))
+    ratio = a / b
+    top, bottom = _scaled(ratio.numerator, top), _scaled(ratio.denominator, bottom)
+    return top if bottom == 1 else Node("/", (top, bottom))
+
+
+def _factor(tree: Tree) -> tuple[Fraction, Tree]:
+    """Split a product into its leading number and the rest."""
+    match tree:
+        case Fraction():
+            return tree, Fraction(1)
+        case Node("neg", (inner,)):
+            number, rest = _factor(inner)
+            return -number, rest
+        case Node("*", (left, right)):
+            number, rest = _factor(left)
+            return number, _times(rest, right)
+        case Node("/", _) if _is_negative(tree):
+            return Fraction(-1), _negative(tree)
+    return Fraction(1), tree
+
+
+def _scaled(number: Fraction | int, tree: Tree) -> Tree:
+    return _negative(tree) if number == -1 else _times(Fraction(number), tree)
+
+
+def _times(left: Tree, right: Tree) -> Tree:
+    if left == 1 or right == 1:
+        return right if left == 1 else left
+    if isinstance(right, Node) and right.head == "*":
+        return Node("*", (_times(left, right.args[0]), right.args[1]))
+    return Node("*", (left, right))
 
 
 def walk(tree: Tree) -> Iterator[Tree]:

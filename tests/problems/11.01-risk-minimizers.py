@@ -3,13 +3,17 @@
 from itertools import product
 
 import numpy as np
+import sympy as sp
 from scipy import special
 
 import riskmin as rm
 from tests.problems.oracles import (
     L2,
     best,
+    integral,
     pinned,
+    positive,
+    root,
 )
 
 
@@ -28,9 +32,27 @@ def bayes_risk(p, means, variances, n):
     return bayes, c, risk, risk - bayes, chance @ risks - risk
 
 
-@pinned("30 variants, 07447cf0829a752d")
+@pinned("30 variants, 5c55bf994c832bbd")
 def line_limit(q, a, b, power, noise):
     x, weights = np.repeat([-1, 0, 1], 2), np.repeat([q, 1 - 2 * q, q], 2)
     y = a * x + b * x**power + np.sqrt(noise) * np.tile([-1, 1], 3)
     fit = rm.fit_linear(L2, x, y, sample_weight=weights)
     return fit.coef[0], fit.risk, "Yes" if np.isclose(fit.risk, noise) else "No"
+
+
+@pinned("30 variants, 754a379c060d7721")
+def pointwise_minimizer(k):
+    a, b, p, h, x, c = positive("a b p h x c")
+    risk = sum(w * y**k * (y - c) ** 2 for w, y in [(p, a * x), (1 - p, b * x)])
+    best = root(risk.diff(c), c)
+    least = sp.factor(risk.subs(c, best))
+    return risk, best, least, integral(least / h, x, 0, h)
+
+
+@pinned("30 variants, 0ad2360e3bca37e3")
+def wrong_shape(p, q, m):
+    a, theta, noise, x, j = positive("a theta noise x j")
+    density = m * x ** (m - 1)
+    risk = noise + integral((a * x**p - theta * x**q) ** 2 * density, x, 0, 1)
+    best = root(risk.diff(theta), theta)
+    return integral(x**j * density, x, 0, 1), risk, best, risk.subs(theta, best) - noise

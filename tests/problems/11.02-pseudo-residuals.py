@@ -3,12 +3,13 @@
 from math import log
 
 import numpy as np
+import sympy as sp
 
 import riskmin as rm
-from tests.problems.oracles import BERNOULLI, L2, pinned
+from tests.problems.oracles import BERNOULLI, L2, pinned, positive, real, root
 
 
-@pinned("30 variants, 5e96c02f1639670f")
+@pinned("30 variants, fda8ec024eac848b")
 def pull_steps(y, f, alpha):
     path = [f]
     for _ in range(3):
@@ -28,3 +29,28 @@ def boosting_step(y, f, alpha, cut):
     right = np.arange(1, 6) > cut + 0.5
     stump = np.polyval(np.polyfit(right, L2.pseudo_residual(y, f), 1), right)
     return stump[0], f + alpha * stump[-1]
+
+
+@pinned("30 variants, 1d05c2ef96a2c93a")
+def gradient_step(form):
+    a, b, k, y, f, x, theta, alpha = positive("a b k y f x theta alpha")
+    loss = {
+        "growth": b * (y - sp.exp(a * f)) ** 2,
+        "lopsided": sp.exp(a * (y - f)) + b * f,
+        "ratio": y * sp.exp(-a * f) + b * f,
+        "root": b * (y - a * sp.sqrt(f)) ** 2,
+    }[form]
+    slope = sp.expand(loss.diff(f))
+    zero = (
+        root(slope, sp.sqrt(f)) ** 2
+        if form == "root"
+        else sp.log(root(slope, sp.exp(a * f))) / a
+    )
+    return -slope, zero, theta - alpha * loss.subs(f, theta * x**k).diff(theta)
+
+
+@pinned("30 variants, a12fa26cfe68baf4")
+def chain_rule_error():
+    a, b, k, y, f, x, theta, alpha = real("a b k y f x theta alpha")
+    slope = (b * sp.log(1 + sp.exp(-a * y * f))).diff(f)
+    return slope, -slope, theta - alpha * slope * (theta * x**k).diff(theta)

@@ -9,7 +9,9 @@ from riskmin import empirical_risk
 from tests.problems.oracles import (
     L2,
     best,
+    integral,
     pinned,
+    positive,
     real,
     root,
     search,
@@ -38,3 +40,33 @@ def penalty_error():
     risk = sp.expand((y - a * c) ** 2 + k * c**2).subs(y**2, m2).subs(y, m1)
     best = root(risk.diff(c), c)
     return risk, risk.diff(c), best, risk.subs(c, best)
+
+
+@pinned("30 variants, 1f30c1130fdef3ea")
+def penalized_mean(form):
+    k, t, c, y, mu, sigma = real("k t c y mu sigma")
+    loss = {
+        "target": (y - c) ** 2 + k * (c - t) ** 2,
+        "square": (y - t * c) ** 2 + k * c**2,
+        "linear": (y - t * c) ** 2 + k * c,
+    }[form]
+    risk = (loss.subs(y, mu - sigma) + loss.subs(y, mu + sigma)) / 2  # These moments.
+    best = root(risk.diff(c), c)
+    return risk, risk.diff(c), best, risk.subs(c, best)
+
+
+@pinned("30 variants, 59fc154db8c05ad2")
+def weighted_squares(form, k):
+    a, b, c, y, h, m1, m2, m3 = positive("a b c y h m1 m2 m3")
+    slope = sp.expand(((a + b * y**k) * (y - c) ** 2).diff(c))
+    general = sum(slope.coeff(y, j) * m for j, m in enumerate([1, m1, m2, m3]))
+    if form == "uniform":
+        special = integral(slope / h, y, 0, h)
+    elif form == "exponential":
+        # A moment is a derivative of the moment generating function at 0.
+        special = sum(
+            slope.coeff(y, j) * (1 / (1 - h * y)).diff(y, j).subs(y, 0) for j in range(4)
+        )
+    else:
+        special = slope.subs(y, h) + slope.subs(y, 3 * h)
+    return general, root(general, c), root(special, c)

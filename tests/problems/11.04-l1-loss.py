@@ -1,9 +1,19 @@
 """Oracles and pins for 11.04 L1 loss."""
 
 import numpy as np
+import sympy as sp
+from scipy.optimize import brentq
 
 import riskmin as rm
-from tests.problems.oracles import L1, L2, best, error_rate, pinned
+from tests.problems.oracles import (
+    L1,
+    L2,
+    best,
+    error_rate,
+    integral,
+    pinned,
+    positive,
+)
 
 
 @pinned("30 variants, aff2dae87104beb1")
@@ -25,3 +35,19 @@ def loss_table(y, p, rows):
     for fit in (lambda w: best(L2, y, w), lambda w: best(L1, y, w), mode):
         (first, here), (_, there) = map(fit, rows)
         yield from (first, p @ [here, there], fit(p @ rows)[0])
+
+
+@pinned("30 variants, acd296a01ef4957f")
+def absolute_risk(form, k):
+    h, y, c = positive("h y c")
+    density, low, high = {
+        "rising": (k / h * (y / h) ** (k - 1), 0, h),
+        "falling": (k / h * (1 - y / h) ** (k - 1), 0, h),
+        "tail": (k / h * (h / y) ** (k + 1), h, sp.oo),
+    }[form]
+    risk = integral((c - y) * density, y, low, c) + integral((y - c) * density, y, c, high)
+    slope = risk.diff(c)
+    ends = (1, 2) if form == "tail" else (0, 1)
+    # Since h only scales y, the root at h = 1 gives all the others.
+    median = h * brentq(sp.lambdify(c, slope.subs(h, 1), "math"), *ends, xtol=1e-14)
+    return integral(density, y, low, c), risk, slope, median

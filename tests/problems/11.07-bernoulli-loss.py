@@ -31,7 +31,7 @@ def split_entropy(leaves):
     return loss / leaves.sum(), errors / leaves.sum()
 
 
-@pinned("30 variants, e1ccaf82fcfbe130")
+@pinned("30 variants, 97956fb0e2eb4bf0")
 def altered_log_loss(form):
     a, b, eta, pi = real("a b eta pi")
     one, zero = -sp.log(pi), -sp.log(1 - pi)
@@ -42,3 +42,14 @@ def altered_log_loss(form):
     }[form]
     risk = eta * if_one + (1 - eta) * if_zero
     return risk, risk.diff(pi), root(risk.diff(pi), pi), root(risk.diff(pi), eta)
+
+
+@pinned("30 variants, aea6a53537d0d285")
+def log_odds_error():
+    a, b, k, f, eta = real("a b k f eta")
+    one, zero = (
+        (a * sp.log(1 + sp.exp(-k * f))).diff(f),
+        (b * sp.log(1 + sp.exp(k * f))).diff(f),
+    )
+    growth = root(eta * one + (1 - eta) * zero, sp.exp(k * f))
+    return one, zero, growth, sp.log(growth) / k

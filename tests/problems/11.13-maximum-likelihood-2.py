@@ -3,10 +3,20 @@
 from math import exp, log
 
 import numpy as np
+import sympy as sp
 
 import riskmin as rm
 from riskmin import optimal_constant
-from tests.problems.oracles import GAMMA, L1, POISSON, pinned, scale_fit
+from tests.problems.oracles import (
+    GAMMA,
+    L1,
+    POISSON,
+    pinned,
+    positive,
+    real,
+    root,
+    scale_fit,
+)
 
 
 @pinned("30 variants, 1363cee84d0d6de0")
@@ -24,7 +34,7 @@ def tube_density(tube, above, below):
     return mass.sum(), mass[r < 0].sum() / mass.sum()
 
 
-@pinned("30 variants, c7a2d4a5e6c48de7")
+@pinned("30 variants, c25683baa5520ef2")
 def count_model(waits, groups):
     y, x = np.concatenate(groups), np.repeat([0, 1], [len(group) for group in groups])
     assert np.all(y == y.round()) != waits
@@ -32,3 +42,30 @@ def count_model(waits, groups):
     fit = rm.fit_linear(GAMMA if waits else POISSON, x, y)
     law = "Exponential law, log" if waits else "Poisson law, log"
     return law, exp(fit.intercept), exp(fit.coef[0])
+
+
+@pinned("30 variants, ab8b18cd704a7b92")
+def density_to_loss(form):
+    (k, y, m), (a, f) = positive("k y m"), real("a f")
+    rate = sp.exp(a * f)
+    # Each density, and the y at which its statistic equals m.
+    density, typical = {
+        "Weibull": (k * y ** (k - 1) / rate * sp.exp(-(y**k) / rate), m ** (1 / k)),
+        "Pareto": (rate / y * (k / y) ** rate, k * sp.exp(m)),
+        "gamma": (rate**k * y ** (k - 1) / sp.gamma(k) * sp.exp(-rate * y), m),
+        "negative binomial": (
+            sp.gamma(y + k) / sp.gamma(y + 1) * rate**y / (1 + rate) ** (y + k),
+            m,
+        ),
+    }[form]
+    loss = -sp.expand_log(sp.log(density), force=True)
+    slope = loss.diff(f)
+    return loss, -slope, sp.log(root(slope.subs(y, typical), rate)) / a
+
+
+@pinned("30 variants, 57468a4c27e6e7ec")
+def likelihood_error():
+    a, k, m, rate = positive("a k m lambda")
+    risk = -sp.expand_log(sp.log(rate**k * sp.exp(-a * rate * m)))
+    best = root(risk.diff(rate), rate)
+    return risk, risk.diff(rate), best, k / (a * best) ** 2

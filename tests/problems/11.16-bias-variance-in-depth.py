@@ -1,9 +1,10 @@
 """Oracles and pins for 11.16 Bias–variance in depth."""
 
 import numpy as np
+import sympy as sp
 from scipy import special
 
-from tests.problems.oracles import pinned, search
+from tests.problems.oracles import pinned, positive, root, search
 
 
 @pinned("30 variants, b76be44862787787")
@@ -39,3 +40,17 @@ def shrinkage(mu, noise, n):
 
     c = search(excess, 0, 2)
     return c, excess(c)
+
+
+@pinned("30 variants, 956c877492018288")
+def bregman_center(form):
+    a, p, big, y, c, z, s = positive("a p big y c z s")
+    convex, power = {
+        "log": (-a * sp.log(c), 1),
+        "cube": (a * c**3, 2),
+        "inverse": (a / c, 2),
+        "root": (-2 * a * sp.sqrt(c), sp.S.Half),
+    }[form]
+    loss = convex.subs(c, y) - convex - convex.diff(c) * (y - c)
+    slope = (p * loss.subs(c, s) + (1 - p) * loss.subs(c, big * s)).subs(y, z).diff(z)
+    return loss, slope, root(slope, z**power) ** (1 / sp.S(power))

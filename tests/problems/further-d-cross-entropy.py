@@ -17,7 +17,7 @@ def label_smoothing(g, rho, eta, seen):
     return output(eta), brentq(lambda eta: output(eta) - seen, 0, 1, xtol=1e-7)
 
 
-@pinned("30 variants, e451c00b78d51ee3")
+@pinned("30 variants, b35828a23b92b006")
 def class_weights(eta, w):
     pi = on_simplex(eta * w)
     return pi[0], "ABC"[pi.argmax()]

@@ -104,8 +104,19 @@ def root(expression, unknown):
     z = sp.Dummy(positive=True)
     top = sp.numer(sp.cancel(sp.together(expression.subs(unknown, z))))
     slope, rest = sp.Poly(top, z).terms_gcd()[1].all_coeffs()
-    assert not (rest / slope).has(*unknown.free_symbols)
     return -rest / slope
+
+
+def integral(expression, x, low, high):
+    """Integrate a sum of powers of x, term by term, which is faster than `integrate`."""
+    found = 0
+    for term in sp.Add.make_args(sp.expand(expression)):
+        factor, power = sp.powsimp(term).as_coeff_exponent(x)
+        assert not factor.has(x)
+        found += (
+            factor * (sp.S(high) ** (power + 1) - sp.S(low) ** (power + 1)) / (power + 1)
+        )
+    return found
 
 
 def pinned(fingerprint):

@@ -54,7 +54,7 @@ def oracle(name):
 def key(part):
     if isinstance(part, Choice):
         (place,) = (i for i, option in enumerate(part.options) if option.correct)
-        return place if part.lines else part.options[place].text
+        return place
     return part.key
 
 
@@ -128,8 +128,8 @@ def test_keys_agree_with_an_independent_route(name):
             if isinstance(part, Formula):
                 assert agrees(value, part.values, part, problem), (part, problem.givens)
             elif isinstance(part, Choice):
-                matches = [o.text for o in part.options if o.text.startswith(value)]
-                assert matches == [key(part)], problem
+                matches = [o.correct for o in part.options if o.text.startswith(value)]
+                assert matches == [True], problem
             else:
                 found = (
                     evaluate(value, problem.givens)
@@ -247,8 +247,8 @@ def test_no_key_is_common(name):
 
     keys = [tuple(map(key, problem.parts)) for problem in problems(name)]
     for part, column in zip(problems(name)[0].parts, zip(*keys, strict=True), strict=True):
-        # A choice is drawn evenly from two or more options.
-        assert commonest(column) <= (0.6 if isinstance(part, Choice) else 0.3), part.prompt
+        # A choice or the form of a formula is drawn evenly from two or more.
+        assert commonest(column) <= (0.3 if isinstance(part, Number) else 0.6), part.prompt
     if FAMILIES[name].graded:
         assert commonest(keys) <= 0.1
 
