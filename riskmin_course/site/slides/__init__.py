@@ -58,6 +58,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     # A slide's own text comes after the page has numbered its equations, at priority 500,
     # and goes once its punctuation is bound to its formulas.
     app.connect("doctree-read", marks.read_marks, priority=700)
+    app.connect("doctree-read", marks.mark_homework)
     app.connect("doctree-resolved", marks.hide_own_texts, priority=700)
     # The theme has added its buttons by priority 501.
     app.connect("html-page-context", write_deck, priority=600)

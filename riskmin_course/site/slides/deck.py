@@ -101,7 +101,7 @@ class Deck:
             lead = self.place_text(block)
             slide = kinds.SLIDE_FOR[kind](block, self.heading)
             slide.lead = lead
-            if block.css.match(".solution, .tag_solution"):
+            if block.css.match(".solution, .solution-cell"):
                 slide.attributes["data-solution"] = ""  # Paper leaves it out by default.
             self.slides.append(slide)
         self.exhibit = slide

@@ -9,7 +9,7 @@ from bs4 import Tag
 from .outline import children
 from .prose import by_item, by_sentence, groups, joined, steps
 
-OPTION = re.compile(r"\(?[A-Za-z][.)] ")  # As a copy without solutions prints one.
+OPTION = re.compile(r"\(?[A-Za-z][.)] ")  # How an option opens.
 MOST_LINES = 16  # Of code or printed output, in a piece that a slide never cuts.
 MOST_COLUMNS = 96  # A longer line is wrapped.
 
@@ -111,9 +111,12 @@ def proof(block: Tag, result: Slide) -> Slide:
 
 def question(block: Tag, topic: str) -> Slide:
     """All options show for the vote. One click gives the hints, and one every verdict."""
-    title, asked, options, hints = title_of(block), [], [], []
+    title, asked, hints = title_of(block), [], []
+    options: list[str] = []
     for option in block.select(".quiz-option"):
         words, reply = fold_parts(option.extract())
+        if not OPTION.match(words):  # A show of hands needs letters.
+            words = f"{chr(ord('A') + len(options))}. {words}"
         look = " right" if option.css.match(".quiz-right") else ""
         verdict = (
             f'<div class="verdict fragment{look}" data-fragment-index="1">'

@@ -16,6 +16,8 @@ from sphinx.transforms import SphinxSmartQuotes
 
 from ...source import Mark
 from ...source.markup import parse
+from .. import internals
+from ..reading import course_of
 
 # The values of a block's attribute `data-slide`. An own text that is itself marked
 # `<!-- slide -->` stands APART from its neighbors.
@@ -45,6 +47,20 @@ def read_marks(_app: Sphinx, doctree: nodes.document) -> None:
                 raw.replace_self(
                     nodes.container("", *text.children, classes=["slide-text"])
                 )
+
+
+def mark_homework(app: Sphinx, doctree: nodes.document) -> None:
+    """Name the code cells of exercises and solutions, whichever tags they have."""
+    page = course_of(app).page(app.env.docname)
+    if page is None or page.notebook is None:
+        return
+    codings = [exercise.coding for exercise in page.exercises if exercise.coding]
+    for shown in internals.code_cells(doctree):
+        cell = page.cells[shown["cell_index"]]
+        if cell.is_solution:
+            shown["classes"].append("solution-cell")
+        elif any(cell is coding.stub or cell is coding.check for coding in codings):
+            shown["classes"].append("exercise-cell")
 
 
 def hide_own_texts(app: Sphinx, doctree: nodes.document, _page: str) -> None:

@@ -1,5 +1,6 @@
 """Read a page's HTML as topics: a heading each, with the blocks under it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -15,9 +16,12 @@ NO_CONTENT = (
     ".footnote-reference, hr, style, script:not(.riskmin-explorer *), span[id]:empty"
 )
 ASIDES = ".cell:has(.check), details.sd-dropdown, .dropdown:not(.proof), .toggle"
-HOMEWORK = ".exercise, .solution, .tag_stub, .tag_stub-check, .tag_solution"
+HOMEWORK = (
+    ".exercise, .solution, .exercise-cell, .solution-cell, .tag_stub, .tag_stub-check"
+)
 FOLDED = "details.hide, details.check"
 OUTPUT = ".cell_output :is(pre, img, svg, table, .math, iframe, video)"
+SET_UP = re.compile(r"(?:(?:import |from |[%#) ]).*\n|\n)*")  # Imports, magics, comments.
 # Any other block is part of the running text.
 KINDS = {
     "question": ".quiz",
@@ -122,7 +126,9 @@ def split_cell(cell: Tag) -> list[Tag]:
             fold.unwrap()
         else:
             fold.extract()
-    if not cell.select_one(f"pre, {OUTPUT}"):
+    code = "".join(f"{listing.get_text()}\n" for listing in cell.select("pre"))
+    only_sets_up = SET_UP.fullmatch(code) and not (code and code_is_asked_for)
+    if only_sets_up and not cell.select_one(OUTPUT):
         return []
     pictures = cell.select(".cell_output > :is(img, :has(img))")
     if not pictures:

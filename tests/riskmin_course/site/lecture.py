@@ -98,10 +98,19 @@ Subtract.
 **Yes.** By {eq}`net-eq`, take the tare from the gross weight. This verdict is long, so
 it needs more lines than the others do, which must not show before the vote is over.
 :::
-:::{dropdown} C. 18
+:::{dropdown} 18
 **No.** Heavy.
 :::
 ::::"""
+CHECK = """from riskmin.notebook import Case, check_exercise
+
+check_exercise(total, [Case(([3, 6],), 9)])"""
+SOLUTION = """:::{solution} add
+```python
+def total(loads):
+    return sum(loads)
+```
+:::"""
 ODD_PAGE = f"""No heading, and <b>raw</b> HTML.
 
 <section><p>A section of her own</p></section>
@@ -133,6 +142,12 @@ def write_course(folder: Path) -> None:
         new_code_cell("print(sum([3, 6]))"),
         new_markdown_cell("That is the answer.\n\n<!-- no slide -->"),
         new_code_cell("print('scratch work')"),
+        # She has tagged none of these.
+        new_markdown_cell(":::{exercise}\n:label: add\n\nComplete `total`.\n:::"),
+        new_code_cell("def total(loads):\n    raise NotImplementedError"),
+        new_code_cell(CHECK),
+        new_markdown_cell(SOLUTION),
+        new_code_cell("hidden_cases = [Case(([40, 2],), 42)]"),
     ]
     files = {
         "_config.yml": (BOOK / "_config.yml").read_text(encoding="utf-8"),

@@ -84,6 +84,7 @@ def test_lecturers_own_page_is_cut_by_the_same_rules():
         (f"{THEOREM}{FOLD}{PROOF}{EXERCISE}", [f"{CLAIM} ↓ {CLAIM} Reason."]),
         (f"<section><h2>Exercises</h2><p>Try.</p>{EXERCISE}</section>", []),
         (CODE.replace("<pre>output</pre>", "<img>"), ["Said. input", ""]),
+        ('<div class="cell"><pre>import a\nfrom b import (\n    c,\n)</pre></div>', []),
         # A slide's own text.
         (f"{own('In.')}{CODE}{own('Out.')}<p>More.</p>", ["In. input output Out."]),
         (f"{own('Alone.')}<p>More.</p>{THEOREM}", ["Alone.", CLAIM]),

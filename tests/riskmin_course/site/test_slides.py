@@ -153,6 +153,7 @@ def test_marks_change_the_deck_and_not_the_page(course):
     assert deck.select_one(".code .conclusion").text == "That is the answer."
     for words in ("pedant", "ounce", "scratch work"):
         assert words in page.text and words not in deck.text
+    assert "total" not in deck.text and "hidden_cases" not in deck.text
     assert "zebra" not in page.text
     index = (course.parent / "searchindex.js").read_text(encoding="utf-8")
     assert "pedant" in index and "zebra" not in index

@@ -133,7 +133,8 @@ window.riskminFit = (() => {
     const next = continuation(slide);
     const rest = next.querySelector(".body");
     const cutsBadly = () =>
-      // An output keeps its conclusion.
+      // Outputs stay together, with their conclusion.
+      (body.querySelector(".source ~ .result") && rest.querySelector(".result")) ||
       rest.firstElementChild.matches(".code .words") ||
       // A box is not cut for the sake of the words that lead to it.
       (body.querySelector(".lead + .boxed") && rest.querySelector(".boxed"));
