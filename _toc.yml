@@ -44,6 +44,7 @@ parts:
       - file: chapters/reading-tables.md
   - caption: Study and teach
     chapters:
+      - file: chapters/lab.md
       - file: chapters/practice.md
       - file: chapters/cheat-sheet.ipynb
       - file: chapters/practice-exam.ipynb

@@ -94,3 +94,8 @@ def copied_files(env: BuildEnvironment) -> set[str]:
     """The images and downloads that the pages now use, by their paths in the site."""
     images = {f"_images/{name}" for _pages, name in env.images.values()}
     return images | {f"_downloads/{name}" for _pages, name in env.dlfiles.values()}
+
+
+def link_target(link: nodes.Element) -> tuple[str, str]:
+    """The page and the fragment of a Markdown link that MyST has yet to resolve."""
+    return link["reftarget"], link.get("reftargetid") or ""

@@ -237,7 +237,13 @@ def dead_links(course: Course) -> Iterator[Fault]:
                 )
                 there = next((p for p in course.pages if path in (p.path, p.docname)), None)
                 lands = span.target in labels or (
-                    there is not None and anchor in ("", *there.anchors)
+                    there is not None
+                    and (
+                        anchor in ("", *there.anchors)
+                        or (
+                            there.is_lab and anchor.startswith("v=")
+                        )  # A set-up of the lab.
+                    )
                 )
             else:
                 continue

@@ -49,10 +49,17 @@ class Page:
         return any(re.search(r'<div [^>]*id="practice(-task)?"', text) for text in texts)
 
     @property
+    def is_lab(self) -> bool:
+        """Whether the page has the place into which the site puts the loss lab."""
+        texts = (node for node in self.nodes if isinstance(node, str))
+        return any('<div id="lab">' in text for text in texts)
+
+    @property
     def needs_the_site(self) -> bool:
         """Whether the build or a script fills the page, so that its source shows little."""
         return (
             self.is_practice
+            or self.is_lab
             or self.path.endswith(".rst")
             or (
                 self.notebook is None

@@ -29,7 +29,8 @@ globalThis.riskminAddress = (() => {
   }
 
   // A plus sign is a plus, and not a space as in a form's address.
-  const fieldsOf = (fragment) => new URLSearchParams(fragment.replace(/^#/, "").replaceAll("+", "%2B"));
+  const fieldsOf = (fragment) =>
+    new URLSearchParams(fragment.replace(/^#/, "").replaceAll("+", "%2B"));
   const isState = (fragment) => fieldsOf(fragment).has("v");
 
   // Returns the state, and a sentence for each part of the address that could not be used.
@@ -37,17 +38,23 @@ globalThis.riskminAddress = (() => {
     const fields = fieldsOf(fragment);
     if (!fields.has("v")) return { state: start("constant"), faults: [] };
     if (fields.get("v") !== VERSION) {
-      return { state: start("constant"), faults: ["This address is for another version of the lab, so it could not be used."] };
+      return {
+        state: start("constant"),
+        faults: ["This address is for another version of the lab, so it could not be used."],
+      };
     }
     const faults = [];
     const quoted = (text) => `“${text.slice(0, 40)}”`;
     const oneOf = (key, table) => {
       const name = fields.get(key);
       if (name === null || Object.hasOwn(table, name)) return name;
-      faults.push(`The address has ${key} = ${quoted(name)}, but the choices are ${Object.keys(table).join(", ")}.`);
+      faults.push(
+        `The address has ${key} = ${quoted(name)}, but the choices are ${Object.keys(table).join(", ")}.`,
+      );
     };
     for (const key of new Set(fields.keys())) {
-      if (!KEYS.includes(key) && faults.length < 3) faults.push(`The address has a setting ${quoted(key)}, which the lab does not know.`);
+      if (!KEYS.includes(key) && faults.length < 3)
+        faults.push(`The address has a setting ${quoted(key)}, which the lab does not know.`);
     }
 
     const challenge = oneOf("challenge", riskminChallenges.ALL);
@@ -60,7 +67,9 @@ globalThis.riskminAddress = (() => {
     if (data) Object.assign(state, example(data));
     if (fields.has("x") || fields.has("y")) {
       const [y = [], x] = ["y", "x"].map((key) => fields.get(key)?.split(",").map(numberIn));
-      const points = [...y, ...(x ?? [])].some(Number.isNaN) ? { error: "They must be numbers with commas between them." } : checked(y, x);
+      const points = [...y, ...(x ?? [])].some(Number.isNaN)
+        ? { error: "They must be numbers with commas between them." }
+        : checked(y, x);
       if (points.error) faults.push(`The points in the address could not be used. ${points.error}`);
       else Object.assign(state, points, { data: "" });
     }
@@ -83,7 +92,8 @@ globalThis.riskminAddress = (() => {
       ask: ask.replaceAll(" ", "_"),
       ...(hasPoints ? (data ? { data } : { x: x?.join(), y: y.join() }) : { eta: String(eta) }),
     };
-    const encoded = (text) => encodeURIComponent(text.toWellFormed()).replace(/%(2B|2C|2F|3A)/g, decodeURIComponent);
+    const encoded = (text) =>
+      encodeURIComponent(text.toWellFormed()).replace(/%(2B|2C|2F|3A)/g, decodeURIComponent);
     const written = Object.entries(fields).filter(([, text]) => text);
     return `#${written.map(([key, text]) => `${key}=${encoded(text)}`).join("&")}`;
   }

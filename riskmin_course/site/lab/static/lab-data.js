@@ -43,32 +43,52 @@ globalThis.riskminData = (() => {
   // Returns the points, or { error } if they are too many, too large or of unequal number.
   function checked(y, x) {
     if (y.length > MOST_POINTS) {
-      return { error: `There are ${y.length} points, and the lab takes at most ${MOST_POINTS}. For more, use riskmin in Python.` };
+      return {
+        error: `There are ${y.length} points, and the lab takes at most ${MOST_POINTS}. For more, use riskmin in Python.`,
+      };
     }
-    if (x && x.length !== y.length) return { error: `There are ${x.length} values of x, but ${y.length} of y.` };
-    const extreme = [...y, ...(x ?? [])].find((value) => value && !(Math.abs(value) <= LARGEST && Math.abs(value) >= 1 / LARGEST));
+    if (x && x.length !== y.length)
+      return { error: `There are ${x.length} values of x, but ${y.length} of y.` };
+    const extreme = [...y, ...(x ?? [])].find(
+      (value) => value && !(Math.abs(value) <= LARGEST && Math.abs(value) >= 1 / LARGEST),
+    );
     if (extreme !== undefined) {
-      return { error: `The size of a number must be 0, or between 1e-9 and 1e9, but one is ${extreme}. Use other units.` };
+      return {
+        error: `The size of a number must be 0, or between 1e-9 and 1e9, but one is ${extreme}. Use other units.`,
+      };
     }
     return { x, y };
   }
 
   // One column of y, or two of x and y, with or without a heading. One line is a list of y.
   function readColumns(text) {
-    const lines = text.split(/\r\n?|\n/).map((line, i) => ({ line, place: i + 1 })).filter(({ line }) => /[^\s,;]/.test(line));
+    const lines = text
+      .split(/\r\n?|\n/)
+      .map((line, i) => ({ line, place: i + 1 }))
+      .filter(({ line }) => /[^\s,;]/.test(line));
     if (!lines.length) return { error: "Paste one column of numbers, or two." };
     const all = lines.map(({ line }) => line).join("\n");
     const unquoted = (cell) => cell.trim().replace(/^"(.*)"$/, "$1");
-    const hasHeading = lines.length > 1 && !/(^|[\s,;"])[-+−]?[.,]?\d/.test(lines[0].line.replace(/\p{L}[^\t,;]*/gu, ""));
+    const hasHeading =
+      lines.length > 1 &&
+      !/(^|[\s,;"])[-+−]?[.,]?\d/.test(lines[0].line.replace(/\p{L}[^\t,;]*/gu, ""));
     const body = lines.slice(Number(hasHeading));
     const isLike = (pattern) => body.every(({ line }) => pattern.test(line.trim()));
 
-    const commasAreDecimal = isLike(/^[-+−]?\d+(,\d+)?$/) && !(hasHeading && lines[0].line.includes(","));
+    const commasAreDecimal =
+      isLike(/^[-+−]?\d+(,\d+)?$/) && !(hasHeading && lines[0].line.includes(","));
     if (commasAreDecimal && !hasHeading && isLike(/,/)) {
-      return { error: `“${body[0].line.trim()}” could be one number or two. Add a first line that says y for one column, or x,y for two.` };
+      return {
+        error: `“${body[0].line.trim()}” could be one number or two. Add a first line that says y for one column, or x,y for two.`,
+      };
     }
-    const separator = [/\t/, /;/].find((mark) => mark.test(all)) ??
-      (commasAreDecimal ? /\t/ : isLike(/^[^,]*$|^[-+−\d]+(,\d+)?( +[-+−\d]+(,\d+)?)+$/) ? / +/ : /,/);
+    const separator =
+      [/\t/, /;/].find((mark) => mark.test(all)) ??
+      (commasAreDecimal
+        ? /\t/
+        : isLike(/^[^,]*$|^[-+−\d]+(,\d+)?( +[-+−\d]+(,\d+)?)+$/)
+          ? / +/
+          : /,/);
 
     const rows = [];
     for (const { line, place } of body) {
@@ -78,16 +98,26 @@ globalThis.riskminData = (() => {
       if (bad === "") return { error: `Line ${place} has an empty cell.` };
       if (bad) return { error: `“${bad.slice(0, 40)}” in line ${place} is not a number.` };
       if (lines.length > 1 && (row.length > 2 || row.length !== (rows[0] ?? row).length)) {
-        return { error: `Line ${place} has ${row.length} ${row.length > 1 ? "numbers" : "number"}. Give each line one, y, or each line two, x and y.` };
+        return {
+          error: `Line ${place} has ${row.length} ${row.length > 1 ? "numbers" : "number"}. Give each line one, y, or each line two, x and y.`,
+        };
       }
       rows.push(row);
     }
-    const withComma = body.flatMap(({ line }) => line.split(separator)).map(unquoted).filter((cell) => cell.includes(","));
+    const withComma = body
+      .flatMap(({ line }) => line.split(separator))
+      .map(unquoted)
+      .filter((cell) => cell.includes(","));
     if (withComma.length && withComma.every((cell) => /^[-+−]?[1-9]\d{0,2},\d{3}$/.test(cell))) {
-      return { error: `The comma in “${withComma[0]}” could mark decimals or thousands. Use a decimal point, and no mark for thousands.` };
+      return {
+        error: `The comma in “${withComma[0]}” could mark decimals or thousands. Use a decimal point, and no mark for thousands.`,
+      };
     }
     if (lines.length === 1) return checked(rows[0]);
-    return checked(rows.map((row) => row.at(-1)), rows[0].length > 1 ? rows.map((row) => row[0]) : undefined);
+    return checked(
+      rows.map((row) => row.at(-1)),
+      rows[0].length > 1 ? rows.map((row) => row[0]) : undefined,
+    );
   }
 
   return { EXAMPLES, MOST_POINTS, LARGEST, count, numberIn, checked, readColumns };

@@ -20,7 +20,9 @@ globalThis.riskminDensity = (() => {
     const differs = Math.abs(halves - whole) > 1e-7 * halves + 1e-14;
     const isJump = Math.max(fa, fb) > 0 && (fa === left || right === fb);
     if (depth > 1 && (!differs || depth > (isJump ? 30 : 6))) return halves;
-    return integral(f, a, m, depth + 1, [fa, left, fm]) + integral(f, m, b, depth + 1, [fm, right, fb]);
+    return (
+      integral(f, a, m, depth + 1, [fa, left, fm]) + integral(f, m, b, depth + 1, [fm, right, fb])
+    );
   }
 
   // What lies beyond the last octave on one side, judged by how fast the mass has been falling.
@@ -30,13 +32,20 @@ globalThis.riskminDensity = (() => {
     while (last > 8 && !(at(last) < Infinity)) last--; // The formula may overflow.
     if (at(last) < at(last - 4) - 1) return { kind: "falls", direction };
     if (!(height(direction * 2 ** last) > 1e-100)) return { beyond: 0 };
-    if (at(last) - at(last - 4) < 1e-3 && at(last - 1) - at(last - 5) < 1e-3 && at(last) - at(last - 8) < 2) {
+    if (
+      at(last) - at(last - 4) < 1e-3 &&
+      at(last - 1) - at(last - 5) < 1e-3 &&
+      at(last) - at(last - 8) < 2
+    ) {
       return { kind: "bounded", direction };
     }
     if (last < OCTAVES) return { kind: "undecided" };
 
     const mass = (end) =>
-      spaced(end - 5, end - 1, 4).reduce((sum, k) => sum + integral((r) => height(direction * r), 2 ** k, 2 ** (k + 1)), 0);
+      spaced(end - 5, end - 1, 4).reduce(
+        (sum, k) => sum + integral((r) => height(direction * r), 2 ** k, 2 ** (k + 1)),
+        0,
+      );
     const [earlier, ratio] = [last - 15, last].map((end) => mass(end) / mass(end - 5));
     if (ratio > 0.99999) return { kind: "slow", direction };
     if (ratio > 0.1 && !(Math.abs(ratio - earlier) < 1e-4)) return { kind: "undecided" };
@@ -56,13 +65,17 @@ globalThis.riskminDensity = (() => {
     if (least.kind !== "found") return { kind: "undecided" };
     const height = (r) => Math.exp(least.value - loss(r)) || 0;
     const tails = [-1, 1].map((direction) => tail(height, loss, direction));
-    const fault = tails.find(({ kind }) => kind && kind !== "undecided") ?? tails.find(({ kind }) => kind);
+    const fault =
+      tails.find(({ kind }) => kind && kind !== "undecided") ?? tails.find(({ kind }) => kind);
     if (fault) return fault;
 
     // The pieces are short near each valley of the loss, where the density has a peak.
     const peaks = [...least.minimizers.map(({ at }) => at), ...least.valleys.map(({ x }) => x)];
-    const around = (peak) => spaced(-30, OCTAVES, 30 + OCTAVES).flatMap((k) => [peak - 2 ** k, peak + 2 ** k]);
-    const cuts = [0, ...peaks.slice(0, 4)].flatMap(around).filter((r) => Math.abs(r) <= 2 ** OCTAVES);
+    const around = (peak) =>
+      spaced(-30, OCTAVES, 30 + OCTAVES).flatMap((k) => [peak - 2 ** k, peak + 2 ** k]);
+    const cuts = [0, ...peaks.slice(0, 4)]
+      .flatMap(around)
+      .filter((r) => Math.abs(r) <= 2 ** OCTAVES);
     const ends = [...new Set(cuts)].sort((a, b) => a - b);
     const masses = ends.slice(1).map((end, i) => integral(height, ends[i], end));
     const within = masses.reduce((sum, mass) => sum + mass);
@@ -71,8 +84,16 @@ globalThis.riskminDensity = (() => {
 
     // The range to draw is where the density is above a fiftieth of its peak.
     const high = ends.filter((r) => height(r) > 0.02);
-    const range = [ends[ends.indexOf(high[0]) - 1] ?? high[0], ends[ends.indexOf(high.at(-1)) + 1] ?? high.at(-1)];
-    return { kind: "density", logZ: Math.log(total) - least.value, pdf: (r) => height(r) / total, range };
+    const range = [
+      ends[ends.indexOf(high[0]) - 1] ?? high[0],
+      ends[ends.indexOf(high.at(-1)) + 1] ?? high.at(-1),
+    ];
+    return {
+      kind: "density",
+      logZ: Math.log(total) - least.value,
+      pdf: (r) => height(r) / total,
+      range,
+    };
   }
 
   return { implied };

@@ -118,7 +118,9 @@ globalThis.riskminLosses = (() => {
         parameter: POWER,
         formula: "2(y^(2-#)/((1-#)(2-#)) - y mu^(1-#)/(1-#) + mu^(2-#)/(2-#))",
         value: (y, f, p) =>
-          2 * ((y === 0 ? 0 : (y ** (2 - p) / (2 - p) - y * exp((1 - p) * f)) / (1 - p)) + exp((2 - p) * f) / (2 - p)),
+          2 *
+          ((y === 0 ? 0 : (y ** (2 - p) / (2 - p) - y * exp((1 - p) * f)) / (1 - p)) +
+            exp((2 - p) * f) / (2 - p)),
         targets: { allows: (y) => y >= 0, range: "0 or more" },
         distribution: "Tweedie",
       },
@@ -144,24 +146,32 @@ globalThis.riskminLosses = (() => {
   const uses = (tree, name) =>
     (tree.op === "symbol" && tree.name === name) || !!tree.args?.some((arg) => uses(arg, name));
 
-  function valueOf(tree, family) {
+  function evaluator(tree, family) {
     const formula = riskminFormula.compile(tree, SYMBOLS[family]);
     if (family === "margin") return (y, f) => formula(y * f, y, f);
     if (family === "regression") {
-      return uses(tree, "mu") ? (y, f) => formula(y - f, y, f, exp(f)) : (y, f) => formula(y - f, y, f, 0);
+      return uses(tree, "mu")
+        ? (y, f) => formula(y - f, y, f, exp(f))
+        : (y, f) => formula(y - f, y, f, 0);
     }
     // At a probability of 0 or 1, a term such as 0 log 0 stands for its limit.
     return (y, p) => {
       const value = formula(y, p, p);
       if (!Number.isNaN(value) || (p > 0 && p < 1)) return value;
-      const inside = p === 0 ? 1e-100 : 1 - 2 ** -53;
-      return formula(y, inside, inside);
+      const [a, b, c] = [32, 42, 52]
+        .map((k) => abs(p - 2 ** -k))
+        .map((near) => formula(y, near, near));
+      const ratio = (c - b) / (b - a) || 0; // If the steps shrink, they add up to the limit.
+      if (abs(c - b) < 1e-12) return c;
+      return abs(ratio) < 0.9 ? c + ((c - b) * ratio) / (1 - ratio) : (c - b) * Infinity;
     };
   }
 
   // Whether moving the target and the prediction together leaves the loss as it is.
   function dependsOnResidualAlone(value) {
-    const pairs = [-7.3, -1.1, -0.2, 0.4, 2.7, 31].flatMap((r) => [-53, -2, 0.5, 9, 870].map((f) => [r, f]));
+    const pairs = [-7.3, -1.1, -0.2, 0.4, 2.7, 31].flatMap((r) =>
+      [-53, -2, 0.5, 9, 870].map((f) => [r, f]),
+    );
     return pairs.every(([r, f]) => {
       const [here, there] = [value(r, 0), value(r + f, f)];
       return Object.is(here, there) || abs(here - there) <= 1e-9 * (abs(here) + abs(there));
@@ -178,7 +188,7 @@ globalThis.riskminLosses = (() => {
   function fromFormula(formula, family) {
     const { tree, error } = riskminFormula.read(formula, SYMBOLS[family]);
     if (error) return { formula, error: advice(formula, error) };
-    const value = valueOf(tree, family);
+    const value = evaluator(tree, family);
     const isRegression = family === "regression";
     return {
       formula,
@@ -200,11 +210,17 @@ globalThis.riskminLosses = (() => {
     const known = { ...entry, text, family, name, setting };
     if (given !== undefined && !entry.parameter?.allows(setting)) {
       const { letter, range } = entry.parameter ?? {};
-      const error = letter ? `The parameter ${letter} must be a number ${range}.` : "This loss has no parameter.";
+      const error = letter
+        ? `The parameter ${letter} must be a number ${range}.`
+        : "This loss has no parameter.";
       return { ...known, formula: "", setting: entry.parameter?.start, error };
     }
     const typed = fromFormula(entry.formula.replaceAll("#", setting), family);
-    return { ...known, ...typed, value: entry.value ? (y, f) => entry.value(y, f, setting) : typed.value };
+    return {
+      ...known,
+      ...typed,
+      value: entry.value ? (y, f) => entry.value(y, f, setting) : typed.value,
+    };
   }
 
   return { BOOK, read };

@@ -1,7 +1,7 @@
 // What a loss learns from points: the best constant, the best line, and the pseudo-residuals.
 // Needs lab-search.js.
 globalThis.riskminRegression = (() => {
-  const { minimize, simplexSearch, boundary, spaced, roundest } = riskminSearch;
+  const { minimize, simplexSearch, byValue, boundary, spaced, roundest } = riskminSearch;
 
   const sorted = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);
   const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
@@ -32,7 +32,9 @@ globalThis.riskminRegression = (() => {
   function undefinedAt(loss, y) {
     const fits = exactFits(loss, y);
     const { low, high, width } = spreadOf(fits);
-    const margins = spaced(low - width / 4, high + width / 4, 18).map((f) => roundest(f - width / 99, f + width / 99));
+    const margins = spaced(low - width / 4, high + width / 4, 18).map((f) =>
+      roundest(f - width / 99, f + width / 99),
+    );
     for (const f of [...fits, ...margins]) {
       const target = y.find((target) => Number.isNaN(loss.value(target, f)));
       if (target !== undefined) return { y: target, f };
@@ -112,7 +114,11 @@ globalThis.riskminRegression = (() => {
     const levelFor = (slope) => {
       const hints = fits.map((fit, i) => fit - slope * u[i]);
       const { low, high } = searchRange(hints);
-      return minimize((level) => risk(level, slope), { low, high, hints: [a, ...hints.slice(0, 50)] });
+      return minimize((level) => risk(level, slope), {
+        low,
+        high,
+        hints: [a, ...hints.slice(0, 50)],
+      });
     };
     const levels = levelFor(b);
     if (levels.kind !== "found") return { ...levels, ties: [] };
@@ -132,6 +138,18 @@ globalThis.riskminRegression = (() => {
     return { kind: "found", ties, endless };
   }
 
+  const distance = ({ at: p }, { at: q }) => Math.hypot(p[0] - q[0], p[1] - q[1]);
+
+  // The first lines, up to `most`, that are more than `least` away from each other.
+  function apart(lines, least, most) {
+    const kept = [];
+    for (const line of lines) {
+      if (kept.length < most && kept.every((other) => distance(line, other) > least))
+        kept.push(line);
+    }
+    return kept;
+  }
+
   // With `from`, the result for nearly the same points, the search is a quick one, for a drag.
   function bestLine(loss, x, y, from) {
     const refused = sorted(x).length < 2 ? { kind: "upright" } : refusal(loss, y);
@@ -141,20 +159,24 @@ globalThis.riskminRegression = (() => {
     const facts = { undefinedAt: undefinedAt(loss, y) };
 
     // The line with the least largest residual is the likeliest to have a finite risk.
-    const largest = (a, b) => fits.reduce((most, fit, i) => Math.max(most, Math.abs(fit - a - b * u[i])), 0);
+    const largest = (a, b) =>
+      fits.reduce((most, fit, i) => Math.max(most, Math.abs(fit - a - b * u[i])), 0);
     const snug = settle(largest, { at: [0, 0] }, from ? 1 : 9).at;
     const earlier = from?.start ? [from.start] : [];
     const aside = [-30, -3, -1, 1, 3, 30].map((shift) => [snug[0] + shift, snug[1]]);
-    const byValue = (p, q) => (p.value < q.value ? -1 : Number(p.value > q.value));
-    const starts = [...earlier, snug, [0, 0], ...linesThroughPairs(u, fits, from ? 30 : 600), ...aside]
+
+    const starts = [
+      ...earlier,
+      snug,
+      [0, 0],
+      ...linesThroughPairs(u, fits, from ? 30 : 600),
+      ...aside,
+    ]
       .map((at) => ({ at, value: risk(...at) }))
       .filter(({ value }) => value < Infinity)
       .sort(byValue);
     if (!starts.length) return { ...facts, kind: "nowhere" };
 
-    const distance = ({ at: p }, { at: q }) => Math.hypot(p[0] - q[0], p[1] - q[1]);
-    const apart = (lines, least, most) =>
-      lines.reduce((kept, line) => (kept.length < most && kept.every((other) => distance(line, other) > least) ? [...kept, line] : kept), []);
     const tried = apart(starts, 0.03, from ? 1 : 12);
     const ends = tried.map((start) => settle(risk, start, from ? 1 : 12)).sort(byValue);
     const [best] = ends;
@@ -163,14 +185,20 @@ globalThis.riskminRegression = (() => {
     const found = { ...facts, kind: "found", value: best.value, start: best.at };
     if (from) return { ...found, lines: [units.line(best)] };
 
-    const size = Math.abs(best.value) + Math.min(1, Math.abs(starts.at(-1).value - best.value)) / 100;
-    const isTie = (value) => value <= best.value + 1e-11 * size;
+    const size =
+      Math.abs(best.value) + Math.min(1, Math.abs(starts.at(-1).value - best.value)) / 100;
+    const isTie = (value) => value <= best.value + 2e-13 * size;
     const around = tiesAround(units, best, isTie);
     if (around.kind === "falls" || around.kind === "pole") return { ...facts, kind: "falls" };
     const others = [...ends, ...starts].filter(({ value }) => isTie(value));
     const lines = apart([best, ...around.ties, ...others], 5e-4, 12).map(units.line);
-    const hasValleys = ends.some((end) => distance(end, best) > 0.05 && end.value > best.value + 1e-4 * size);
-    return { ...found, lines, endless: around.endless, hasValleys };
+    const hasValleys = ends.some(
+      (end) => distance(end, best) > 0.05 && end.value > best.value + 1e-4 * size,
+    );
+    const rise = (step) =>
+      Math.max(...[-step, step].map((shift) => risk(best.at[0] + shift, best.at[1]))) - best.value;
+    const jumps = rise(1e-10) > Math.max(1e-6 * size, 0.9 * rise(1e-7));
+    return { ...found, lines, endless: around.endless, hasValleys, jumps };
   }
 
   // The usual distance between neighboring targets, which sets the step of a derivative.

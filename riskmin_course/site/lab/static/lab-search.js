@@ -15,6 +15,8 @@ globalThis.riskminSearch = (() => {
   const spaced = (low, high, steps) =>
     Array.from({ length: steps + 1 }, (_, i) => low + ((high - low) * i) / steps);
 
+  const byValue = (p, q) => (p.value < q.value ? -1 : Number(p.value > q.value));
+
   // The number with the fewest digits between two others.
   function roundest(low, high) {
     if (low <= 0 && high >= 0) return 0;
@@ -119,7 +121,10 @@ globalThis.riskminSearch = (() => {
       const at = tidy(middle, 1e-4 * seen);
       return { low: at, high: at, at, nearlyFlat: [left.seen, right.seen] };
     }
-    if (ends.length || right.at - left.at > Math.max(seen / 2, left.blur + right.blur, 99 * slack)) {
+    if (
+      ends.length ||
+      right.at - left.at > Math.max(seen / 2, left.blur + right.blur, 99 * slack)
+    ) {
       const [low, high] = [left, right].map(({ at, blur }) => tidy(at, blur / 99 + slack));
       const finite = [low, high].filter(Number.isFinite);
       const open = finite.filter((end) => !isLeast(end));
@@ -128,8 +133,8 @@ globalThis.riskminSearch = (() => {
     }
     // At a jump, the risk may approach its least value and never take it.
     const at = tidy(middle, Math.min(seen / 2, 1e-7 * width) + slack);
-    const gap = risk(at) - value;
-    return { low: at, high: at, at, approached: gap > 1e-3 * Math.abs(value) + 1e-3 };
+    const beside = Math.min(...[-1, 1].map((side) => risk(at + side * 1e-9 * width))) - value;
+    return { low: at, high: at, at, approached: !isLeast(at) && risk(at) - value > 100 * beside };
   }
 
   // `hints` are places to try, such as the data. With `walls`, the search stays within its range.
@@ -142,7 +147,9 @@ globalThis.riskminSearch = (() => {
     const sample = (x) => ({ x, value: risk(x) });
     const byPlace = (a, b) => a.x - b.x;
 
-    const grid = spaced(low, high, STEPS).filter((x) => hints.every((hint) => Math.abs(hint - x) > 1e-9 * width));
+    const grid = spaced(low, high, STEPS).filter((x) =>
+      hints.every((hint) => Math.abs(hint - x) > 1e-9 * width),
+    );
     const near = [...new Set([...grid, ...hints])].map(sample);
     const far = walls
       ? [sample(low - width), sample(high + width)]
@@ -157,7 +164,12 @@ globalThis.riskminSearch = (() => {
     const least = lowest(points);
     if (least.value === Infinity) return { kind: "nowhere" };
 
-    const falls = (directions, value, bottomless) => ({ kind: "falls", directions, value, bottomless });
+    const falls = (directions, value, bottomless) => ({
+      kind: "falls",
+      directions,
+      value,
+      bottomless,
+    });
     const end = (direction, back = 0) => coarse.at(direction > 0 ? -1 - back : back);
     if (least.value === -Infinity) {
       const directions = [-1, 1].filter((direction) => end(direction).value === -Infinity);
@@ -167,7 +179,8 @@ globalThis.riskminSearch = (() => {
 
     // Rounding errors grow with the risk's size, and with the distance from the data.
     const rises = near.map(({ value }) => value - least.value).filter((rise) => rise > 0);
-    const size = Math.abs(least.value) + Math.min(1, rises.sort((a, b) => a - b)[rises.length >> 2] ?? 1);
+    const size =
+      Math.abs(least.value) + Math.min(1, rises.sort((a, b) => a - b)[rises.length >> 2] ?? 1);
     const rounding = (x) => ROUNDING * size * (1 + Math.max(0, low - x, x - high) / width);
     const cautious = ({ x, value }) => value + rounding(x);
     const best = lowest(points, cautious);
@@ -182,7 +195,9 @@ globalThis.riskminSearch = (() => {
     }
     const downhill = [-1, 1].filter((direction) => {
       const last = [6, 3, 0].map((back) => end(direction, back).value);
-      const isSteady = last[2] === lowest(coarse.filter(({ x }) => (x - low) * direction > 0).concat(end(direction))).value;
+      const isSteady =
+        last[2] ===
+        lowest(coarse.filter(({ x }) => (x - low) * direction > 0).concat(end(direction))).value;
       return !walls && isSteady && keepsFalling(last, ROUNDING * Math.abs(last[0]));
     });
     if (downhill.length) return falls(downhill, -Infinity, true);
@@ -195,14 +210,31 @@ globalThis.riskminSearch = (() => {
     });
     const search = { points, risk, rounding, hints, width };
     const all = runs.map((run) => minimizerAt(search, points.indexOf(lowest(run, cautious))));
-    const minimizers = all.filter((minimizer) => !minimizer.falls);
-    if (!minimizers.length) return falls(all.map((run) => run.falls), best.value, false);
+    const offCenter = ({ at }) => Math.floor(Math.abs(at - (low + high) / 2) / width);
+    const minimizers = all
+      .filter(({ falls }) => !falls)
+      .sort((a, b) => offCenter(a) - offCenter(b));
+    if (!minimizers.length)
+      return falls(
+        all.map((run) => run.falls),
+        best.value,
+        false,
+      );
 
     // Valleys that are not the lowest. A flat stretch, or a dent made by rounding, is none.
     const isDip = ({ x, value }) =>
-      [-1, 1].every((side) => risk(x + side * 1e-4 * width) > value + TIE * rounding(x) + 1e-11 * Math.abs(value));
+      [-1, 1].every(
+        (side) =>
+          risk(x + side * 1e-4 * width) > value + TIE * rounding(x) + 1e-11 * Math.abs(value),
+      );
     const valleys = bottoms.filter((bottom) => !ties(bottom) && isDip(bottom));
-    return { kind: "found", value: best.value, tolerance: TIE * rounding(best.x), minimizers, valleys };
+    return {
+      kind: "found",
+      value: best.value,
+      tolerance: TIE * rounding(best.x),
+      minimizers,
+      valleys,
+    };
   }
 
   // Nelder and Mead's search for a valley of a function of two numbers, from a triangle of this size.
@@ -212,7 +244,7 @@ globalThis.riskminSearch = (() => {
     const corners = [sample(a, b), sample(a + cos, b + sin), sample(a - sin, b + cos)];
     const between = ({ at: from }, { at: to }, share) =>
       sample(from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1]));
-    const byValue = (p, q) => (p.value < q.value ? -1 : Number(p.value > q.value));
+
     for (let step = 0; step < steps; step++) {
       const [best, second, worst] = corners.sort(byValue);
       const apart = Math.hypot(best.at[0] - worst.at[0], best.at[1] - worst.at[1]);
@@ -232,5 +264,5 @@ globalThis.riskminSearch = (() => {
     return corners.sort(byValue)[0];
   }
 
-  return { minimize, simplexSearch, descend, boundary, spaced, roundest };
+  return { minimize, simplexSearch, byValue, boundary, spaced, roundest };
 })();

@@ -4,13 +4,24 @@ globalThis.riskminWords = (() => {
   function number(value, spread = Infinity) {
     if (Number.isNaN(value)) return "undefined";
     const size = Math.abs(value);
-    const digits = Math.min(15, Math.max(4, Math.ceil(Math.log10(size / spread)) + 3 || 0, size < 1e7 ? Math.ceil(Math.log10(size + 1)) : 0));
+    const digits = Math.min(
+      15,
+      Math.max(
+        4,
+        Math.ceil(Math.log10(size / spread)) + 3 || 0,
+        size < 1e7 ? Math.ceil(Math.log10(size + 1)) : 0,
+      ),
+    );
     const rounded = Number(value.toPrecision(digits));
-    const text = size && size < Infinity && (size < 1e-4 || size >= 1e10) ? rounded.toExponential() : String(rounded);
+    const text =
+      size && size < Infinity && (size < 1e-4 || size >= 1e10)
+        ? rounded.toExponential()
+        : String(rounded);
     return text.replace("Infinity", "∞").replaceAll("-", "−").replace("e+", "e");
   }
 
-  const listed = (items) => items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items[0];
+  const listed = (items) =>
+    items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items[0];
   const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 
   // How a loss's predictions are called and written.
@@ -24,7 +35,8 @@ globalThis.riskminWords = (() => {
   function setOf({ low, high, open = [] }, { letter, show }) {
     if (low === high) return show(low);
     const less = (end) => (open.includes(end) ? "<" : "≤");
-    if (low === -Infinity) return `every ${letter}${high === Infinity ? "" : ` ${less(high)} ${show(high)}`}`;
+    if (low === -Infinity)
+      return `every ${letter}${high === Infinity ? "" : ` ${less(high)} ${show(high)}`}`;
     if (high === Infinity) return `every ${letter} ${open.includes(low) ? ">" : "≥"} ${show(low)}`;
     return `every ${letter} with ${show(low)} ${less(low)} ${letter} ${less(high)} ${show(high)}`;
   }
@@ -48,12 +60,17 @@ globalThis.riskminWords = (() => {
       const detail = `This loss needs targets that are ${loss.targets.range}, but one is ${number(result.target)}.`;
       return { headline: none, detail };
     }
-    const fault = result.undefinedAt && `The formula is undefined, or too large to compute, at ${whereUndefined(loss, result.undefinedAt)}.`;
+    const fault =
+      result.undefinedAt &&
+      `The formula is undefined, or too large to compute, at ${whereUndefined(loss, result.undefinedAt)}.`;
     if (result.kind === "nowhere") {
       const detail = `The risk is ${fault ? "undefined or infinite" : "infinite, or too large to compute,"} for every ${noun} that the search tried.`;
       return { headline: `${none} found`, detail, warning: fault };
     }
-    return { ...verdict(none), warning: fault && `${fault} The search leaves out every ${noun} for which that happens.` };
+    return {
+      ...verdict(none),
+      warning: fault && `${fault} The search leaves out every ${noun} for which that happens.`,
+    };
   }
 
   // For a best constant, score or probability.
@@ -62,36 +79,57 @@ globalThis.riskminWords = (() => {
     const { noun, letter, show } = words;
     return withFaults(loss, result, noun, (none) => {
       if (result.kind === "pole") {
-        return { headline: none, detail: `The risk falls without bound near ${letter} = ${show(result.at)}.` };
+        return {
+          headline: none,
+          detail: `The risk falls without bound near ${letter} = ${show(result.at)}.`,
+        };
       }
       if (result.kind === "falls") {
         const [direction, other] = result.directions;
-        const way = other ? "moves away in either direction" : direction > 0 ? "grows" : "decreases";
-        return { headline: none, detail: `As far as the search can tell, the risk keeps falling as ${letter} ${way}.` };
+        const way = other
+          ? "moves away in either direction"
+          : direction > 0
+            ? "grows"
+            : "decreases";
+        return {
+          headline: none,
+          detail: `As far as the search can tell, the risk keeps falling as ${letter} ${way}.`,
+        };
       }
       const { minimizers, valleys } = result;
       const [first] = minimizers;
-      const least = number(Math.abs(result.value) < Math.min(1e-12, result.tolerance) ? 0 : result.value);
+      const least = number(
+        Math.abs(result.value) < Math.min(1e-12, result.tolerance) ? 0 : result.value,
+      );
       if (minimizers.every(({ approached }) => approached)) {
         const detail = `The risk jumps at ${letter} = ${show(first.at)}. It comes close to ${least} beside the jump, but does not seem to reach it.`;
         return { headline: none, detail };
       }
       if (first.low === -Infinity && first.high === Infinity) {
-        return { headline: `Every ${noun} is equally good`, detail: `The risk is ${least} wherever the search looked.` };
+        return {
+          headline: `Every ${noun} is equally good`,
+          detail: `The risk is ${least} wherever the search looked.`,
+        };
       }
       const flat = minimizers.find(({ nearlyFlat }) => nearlyFlat)?.nearlyFlat;
       if (flat) {
         const detail = `From ${show(flat[0])} to ${show(flat[1])}, the risk differs from ${least} by less than the computer can resolve.`;
         return { headline: `Best ${noun}: too close to call`, detail };
       }
-      const others = valleys.length > 1 ? "other, higher valleys, where" : "a second, higher valley, where";
+      const others =
+        valleys.length > 1 ? "other, higher valleys, where" : "a second, higher valley, where";
       const trap = valleys.length ? ` It has ${others} gradient descent could get stuck.` : "";
       if (minimizers.length > 1 || first.low < first.high) {
         const detail = `The risk is ${least} at ${setsOf(minimizers, words)}.${trap}`;
         return { headline: `Several best ${noun}s`, detail };
       }
-      const link = loss.logLink ? ` The prediction is μ = exp(f), with f = ${number(first.at)}.` : "";
-      return { headline: `Best ${noun}: ${show(first.at)}`, detail: `The risk there is ${least}.${link}${trap}` };
+      const link = loss.logLink
+        ? ` The prediction is μ = exp(f), with f = ${number(first.at)}.`
+        : "";
+      return {
+        headline: `Best ${noun}: ${show(first.at)}`,
+        detail: `The risk there is ${least}.${link}${trap}`,
+      };
     });
   }
 
@@ -102,20 +140,34 @@ globalThis.riskminWords = (() => {
 
   function line(loss, result) {
     return withFaults(loss, result, "line", (none) => {
-      if (result.kind === "upright") return { headline: none, detail: "A line needs points at two different values of x." };
-      if (result.kind === "falls") return { headline: none, detail: "As far as the search can tell, the risk keeps falling and has no minimum." };
+      if (result.kind === "upright")
+        return { headline: none, detail: "A line needs points at two different values of x." };
+      if (result.kind === "falls")
+        return {
+          headline: none,
+          detail: "As far as the search can tell, the risk keeps falling and has no minimum.",
+        };
       const [best, ...ties] = result.lines;
       const least = number(Math.abs(result.value) < 1e-18 ? 0 : result.value);
       if (result.endless) {
-        const detail = "The search can make the line ever steeper, and the risk does not rise. Either many lines are best, or none is.";
+        const detail =
+          "The search can make the line ever steeper, and the risk does not rise. Either many lines are best, or none is.";
         return { headline: "No single best line", detail };
       }
       if (ties.length) {
         const detail = `As far as the search can tell, the lines shown all have the least risk, ${least}. One is ${equation(loss, best)}.`;
         return { headline: "Several best lines", detail };
       }
-      const trap = result.hasValleys ? " The risk has several valleys, and this is the lowest that the search found." : "";
-      return { headline: `Best line: ${equation(loss, best)}`, detail: `Its risk is ${least}.${trap}` };
+      const trap = result.hasValleys
+        ? " The risk has several valleys, so a search can miss the lowest."
+        : "";
+      const jump = result.jumps
+        ? " The risk jumps at this line, so rounding can decide the result."
+        : "";
+      return {
+        headline: `Best line: ${equation(loss, best)}`,
+        detail: `Its risk, ${least}, is the least that the search found.${jump || trap}`,
+      };
     });
   }
 
@@ -124,22 +176,39 @@ globalThis.riskminWords = (() => {
     const none = (detail) => ({ headline: "No noise density", detail });
     switch (result.kind) {
       case "density": {
-        const z = Math.abs(result.logZ) < 500 ? number(Math.exp(result.logZ)) : `exp(${number(result.logZ)})`;
-        const named = loss.noise ? `, ${loss.noise},` : "";
-        return { headline: "Implied noise density", detail: `For noise with the density exp(−L(r)) / ${z}${named} minimizing this loss is maximum likelihood.`.replace(/(\d|\)) minimizing/, "$1, minimizing") };
+        const z =
+          Math.abs(result.logZ) < 500
+            ? number(Math.exp(result.logZ))
+            : `exp(${number(result.logZ)})`;
+        const named = loss.noise ? ` This is ${loss.noise}.` : "";
+        return {
+          headline: "Implied noise density",
+          detail: `Minimizing this loss is maximum likelihood for noise with the density exp(−L(r)) / Z, where Z = ${z}.${named}`,
+        };
       }
       case "general":
-        return none(`The loss does not depend on the residual alone, so it describes no noise that is simply added to the prediction.${loss.distribution ? ` It comes from a ${loss.distribution} distribution of y with the mean μ.` : ""}`);
+        return none(
+          `The loss does not depend on the residual alone, so it describes no noise that is simply added to the prediction.${loss.distribution ? ` It comes from a ${loss.distribution} distribution of y with the mean μ.` : ""}`,
+        );
       case "undefined":
         return none(`The formula is undefined at r = ${number(result.at)}, and so is exp(−L(r)).`);
       case "falls":
-        return none(`The loss keeps falling for large ${side} residuals, so exp(−L(r)) grows there, and its integral is infinite.`);
+        return none(
+          `The loss keeps falling for large ${side} residuals, so exp(−L(r)) grows there, and its integral is infinite.`,
+        );
       case "bounded":
-        return none(`As far as the search went, the loss stays bounded for large ${side} residuals. So exp(−L(r)) does not fall to 0, and its integral is infinite.`);
+        return none(
+          `As far as the search went, the loss stays bounded for large ${side} residuals. So exp(−L(r)) does not fall to 0, and its integral is infinite.`,
+        );
       case "slow":
-        return none(`As far as the search went, the loss grows no faster than log |r| for large ${side} residuals. So exp(−L(r)) falls too slowly, and its integral is infinite.`);
+        return none(
+          `As far as the search went, the loss grows no faster than log |r| for large ${side} residuals. So exp(−L(r)) falls too slowly, and its integral is infinite.`,
+        );
       default:
-        return { headline: "Noise density: undecided", detail: "The lab cannot tell whether exp(−L(r)) has a finite, positive integral." };
+        return {
+          headline: "Noise density: undecided",
+          detail: "The lab cannot tell whether exp(−L(r)) has a finite, positive integral.",
+        };
     }
   }
 
@@ -153,21 +222,38 @@ globalThis.riskminWords = (() => {
       case "undefined":
         return undecided(`The formula needs a value for every ${terms(loss).noun}.`);
       case "bottomless":
-        return undecided("The loss seems to fall without bound, so for some η there is no least risk to compare with.");
+        return undecided(
+          "The loss seems to fall without bound, so for some η there is no least risk to compare with.",
+        );
       case "infinite":
         return undecided("For some η, the risk was infinite wherever the search looked.");
       case "calibrated":
-        return { headline: "Classification-calibrated", detail: `${tried}, except 1/2, the least risk needs a score with the sign of the likelier class.` };
+        return {
+          headline: "Classification-calibrated",
+          detail: `${tried}, except 1/2, the least risk needs a score with the sign of the likelier class.`,
+        };
       case "uncalibrated":
-        return { headline: "Not classification-calibrated", detail: `${at}, the likelier class is ${example.eta > 0.5 ? "+1" : "−1"}, but scores f ${example.eta > 0.5 ? "≤" : "≥"} 0 can do as well as any other.` };
+        return {
+          headline: "Not classification-calibrated",
+          detail: `${at}, the likelier class is ${example.eta > 0.5 ? "+1" : "−1"}, but scores f ${example.eta > 0.5 ? "≤" : "≥"} 0 can do as well as any other.`,
+        };
       case "improper":
-        return { headline: "Not proper", detail: `${at}, reporting η does not pay: the risk is least at ${best}.` };
+        return {
+          headline: "Not proper",
+          detail: `${at}, reporting η does not pay: the risk is least at ${best}.`,
+        };
       case "proper":
-        return { headline: "Proper, but not strictly", detail: `${tried}, no report beats η. But others can tie with it. ${at}, the risk is least at ${best}.` };
+        return {
+          headline: "Proper, but not strictly",
+          detail: `${tried}, no report beats η. But others can tie with it. ${at}, the risk is least at ${best}.`,
+        };
       default:
-        return { headline: capitalized(kind), detail: `${tried}, the only best report is η itself.` };
+        return {
+          headline: capitalized(kind),
+          detail: `${tried}, the only best report is η itself.`,
+        };
     }
   }
 
-  return { number, minimum, line, density, property };
+  return { number, terms, minimum, line, density, property };
 })();
