@@ -31,6 +31,15 @@ def page_scripts(app: Sphinx) -> list[Any]:
     return app.builder._js_files  # type: ignore[attr-defined]
 
 
+def page_styles(app: Sphinx) -> list[Any]:
+    """The style sheets of the page being written, in the same form."""
+    return app.builder._css_files  # type: ignore[attr-defined]
+
+
+def written_page(app: Sphinx, page: str) -> Path:
+    return Path(app.builder.get_outfilename(page))  # type: ignore[attr-defined]
+
+
 def header_buttons(context: dict[str, Any]) -> list[dict[str, Any]]:
     """The buttons above a page. sphinx-book-theme has added its own by priority 501."""
     return context.get("header_buttons", [])

@@ -47,7 +47,14 @@ class ArrangeCells(SphinxPostTransform):
         return name or label
 
 
+def is_shown(node: nodes.Node) -> bool:
+    """A mark for the slides may stand between a figure and its caption."""
+    if not isinstance(node, nodes.Element):
+        return False
+    return not isinstance(node, nodes.raw) and "slide-text" not in node["classes"]
+
+
 def mark_caption(cell: nodes.container) -> None:
-    after = cell.next_node(descend=False, siblings=True)
+    after = cell.next_node(is_shown, descend=False, siblings=True)
     if isinstance(after, nodes.paragraph) and CAPTION.match(after.astext()):
         after["classes"].append("riskmin-caption")

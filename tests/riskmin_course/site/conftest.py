@@ -1,4 +1,5 @@
 import functools
+import re
 import threading
 from contextlib import ExitStack
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -51,7 +52,8 @@ def visit(browser, address):
             )
         )
         context.set_default_timeout(120_000)
-        context.route(lambda url: not url.startswith((address, "file:")), block)
+        # With a function in place of a pattern, every request would wait for Python.
+        context.route(re.compile(f"^(?!{re.escape(address)}|file:)"), block)
         context.add_init_script(path=PROBES)
         page = context.new_page()
         page.on("pageerror", lambda error: problems.append(f"script error: {error}"))

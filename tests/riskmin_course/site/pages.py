@@ -1,16 +1,16 @@
 """The pages of the site, by name and as HTML."""
 
 import functools
-from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
 
-from riskmin_course.book import sections
+from riskmin_course.source import BOOK, read_course
 
-SOURCES = sorted((Path(__file__).parents[3] / "chapters").glob("*.*"))
-PAGES = [path.stem for path in SOURCES if path.suffix in (".md", ".ipynb")]
-SECTIONS = [path.stem for path in sections().values()]
+COURSE = read_course(BOOK)
+SOURCES = [BOOK / page.path for page in COURSE.pages]
+PAGES = [page.stem for page in COURSE.pages]
+SECTIONS = [page.stem for page in COURSE.sections.values()]
 MODEL = "11.03-l2-loss"
 
 every_page = pytest.mark.parametrize("name", PAGES)

@@ -46,7 +46,6 @@
   window.probes = {
     async unfold() {
       for (const fold of all("details")) fold.open = true;
-      for (const button of all(".toggle-hidden .toggle-button")) button.click();
       await new Promise((resume) => setTimeout(resume)); // The page answers to "toggle".
       for (const animation of document.getAnimations()) animation.finish();
     },
@@ -138,6 +137,12 @@
           }
           return false;
         })
+        .map(excerpt),
+
+    // Code that must be scrolled sideways.
+    longCode: () =>
+      all("pre")
+        .filter((code) => code.scrollWidth > code.clientWidth + 1)
         .map(excerpt),
 
     // Text below the contrast ratio of 4.5 that WCAG asks for.

@@ -11,6 +11,7 @@ from pypdf import PdfReader
 import riskmin
 from riskmin.notebook import style
 from riskmin_course.printing.book import print_site
+from riskmin_course.printing.browser import MATH_IS_READY
 
 FAMILIES = (riskmin.Loss, riskmin.ResidualLoss, riskmin.MarginLoss)
 FAMILIES += (riskmin.GeneralLoss, riskmin.ProbabilityLoss)
@@ -26,6 +27,7 @@ REGRESSION = [loss for loss in LOSSES if issubclass(loss, riskmin.ResidualLoss)]
 CLASSIFICATION = [loss for loss in LOSSES if loss not in REGRESSION]
 A4 = pytest.approx((595, 842), abs=1.5)
 PRINTED_WIDTH = round(186 / 25.4 * 96)  # A4 less the sheet's margins, in pixels.
+PRINTED_HEIGHT_MM = 275
 
 SPILLING = """cells => cells.filter(cell =>
     [...cell.querySelectorAll("span, code, a, mjx-math")].some(part =>
@@ -51,10 +53,30 @@ def holds_all(paper, losses):
     return all(f"{name}11." in text for name in names)  # The section's number follows.
 
 
+@pytest.fixture(scope="module")
+def sheet(browser, site):
+    """The page, loaded once. It has several hundred formulas."""
+    with browser.new_context(offline=True) as context:
+        context.set_default_timeout(120_000)
+        page = context.new_page()
+        page.goto((site / "chapters/cheat-sheet.html").as_uri())
+        page.evaluate(MATH_IS_READY)
+        yield page
+
+
+@pytest.fixture
+def page(sheet):
+    sheet.emulate_media(media="null", color_scheme="light", reduced_motion="reduce")
+    sheet.set_viewport_size({"width": 1280, "height": 800})
+    sheet.get_by_role("radio", name="Filled").check()
+    return sheet
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize("variant", ["Filled", "Blank"])
-def test_prints_alone_on_two_a4_pages(visit, variant, scheme):
-    page = visit("cheat-sheet", color_scheme=scheme)
+def test_prints_alone_on_two_a4_pages(page, variant, scheme):
+    page.emulate_media(color_scheme=scheme)
+    expect(page.locator("html")).to_have_attribute("data-theme", scheme)
     page.get_by_role("radio", name=variant).check()
     papers = read(page.pdf(prefer_css_page_size=True))
     assert [(p.mediabox.width, p.mediabox.height) for p in papers] == [A4, A4]
@@ -67,8 +89,7 @@ def test_prints_alone_on_two_a4_pages(visit, variant, scheme):
             assert stranger not in text
 
 
-def test_blank_sheet_keeps_axes_and_hides_every_answer(visit):
-    page = visit("cheat-sheet")
+def test_blank_sheet_keeps_axes_and_hides_every_answer(page):
     answers = page.locator(".cheat-sheet :is(td > *, .sheet-curve):visible")
     expect(answers).to_have_count(10 * len(LOSSES))
     page.get_by_role("radio", name="Blank").check()
@@ -76,24 +97,24 @@ def test_blank_sheet_keeps_axes_and_hides_every_answer(visit):
     expect(page.locator(".sheet-axes:visible")).to_have_count(len(LOSSES))
 
 
-def test_button_prints(visit):
-    page = visit("cheat-sheet")
+def test_button_prints(page):
     page.evaluate("() => { window.print = () => { window.printed = true } }")
     page.get_by_role("button", name="Print two A4 pages").click()
     assert page.evaluate("window.printed")
 
 
-def test_print_is_legible_and_stays_in_its_cells(visit):
-    page = visit("cheat-sheet")
+def test_print_is_legible_stays_in_its_cells_and_leaves_room(page):
     page.emulate_media(media="print")
     page.set_viewport_size({"width": PRINTED_WIDTH, "height": 1000})
     parts = page.locator(".sheet-page :is(p, th, td, span, a, code, mjx-container)")
     assert parts.evaluate_all(SMALLEST_TYPE) >= 7
+    for half in page.locator(".sheet-page").all():
+        assert half.bounding_box()["height"] / 96 * 25.4 < PRINTED_HEIGHT_MM - 20
     assert page.locator(".cheat-sheet :is(th, td)").evaluate_all(SPILLING) == []
 
 
-def test_each_loss_is_a_card_on_a_phone(visit):
-    page = visit("cheat-sheet", phone=True)
+def test_each_loss_is_a_card_on_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 740})
     cards = page.locator(".cheat-sheet tbody").all()
     assert len(cards) == len(LOSSES)
     for card in cards:
@@ -104,9 +125,7 @@ def test_each_loss_is_a_card_on_a_phone(visit):
         assert max(box["right"] for box in boxes) <= 390
 
 
-def test_table_needs_no_scrolling_on_a_laptop(visit):
-    page = visit("cheat-sheet")
-    page.set_viewport_size({"width": 1280, "height": 800})
+def test_table_needs_no_scrolling_on_a_laptop(page):
     for box in page.locator(".sheet-scroll").all():
         expect(box.locator("thead")).to_be_visible()
         assert box.evaluate("box => box.scrollWidth - box.clientWidth") <= 1

@@ -87,7 +87,53 @@ def test_search_shows_prose_and_lands_on_the_entry(visit):
     for excerpt in results.locator(".context").all_inner_texts():
         assert not re.search(r"\\|\bimport \w|np\.|check_|Show the code", excerpt)
 
-    results.get_by_role("link", name="Glossary > Huber loss").click()
+    page.locator(".definitions dt").get_by_role(
+        "link", name="Huber loss", exact=True
+    ).click()
     page.wait_for_url("**/glossary.html#*")
     page.evaluate("riskminMath.ready()")
     assert_at_top(page.locator("#term-Huber-loss"))
+
+
+@pytest.mark.parametrize("from_disk", [False, True])
+def test_search_defines_a_term_at_once(visit, site, address, from_disk):
+    search = f"{site.as_uri()}/search.html" if from_disk else f"{address}search.html"
+    page = visit(search)
+    for query, words in [
+        ("MAE", "conditional medians"),
+        ("L1 loss", "conditional medians"),
+        ("pinball", "quantile regression"),
+        ("pseudo-residual", "higher prediction"),
+    ]:
+        page.goto(f"{search}?q={query}")
+        expect(page.locator(".definitions dd").first).to_contain_text(words)
+        page.locator("h2", has_text="Search Results").wait_for(state="attached")
+        page.wait_for_load_state("networkidle")
+        links = page.locator(".definitions dt > a:visible, .search > li > a:visible")
+        addresses = links.evaluate_all("links => links.map(link => link.href)")
+        assert len(addresses) == len(set(addresses))
+
+
+def test_contents_drawer_closes_on_the_chosen_heading(visit):
+    page = visit("notation", phone=True, reduced_motion="reduce")
+    page.locator("button.secondary-toggle").tap()
+    link = page.locator("dialog[open] a").nth(1)
+    heading = page.locator(link.get_attribute("href"))
+    link.tap()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    assert_at_top(heading)
+
+
+def test_back_keeps_an_open_proof_and_a_typed_answer_from_disk(visit, site):
+    page = visit(f"{site.as_uri()}/chapters/11.03-l2-loss.html", reduced_motion="reduce")
+    proof = page.locator("details:has(.proof-text)").first
+    box = page.locator(".answers input").first
+    proof.locator("summary").first.click()
+    box.fill("3/7")
+    page.get_by_role("link", name="Notation").first.click()
+    page.wait_for_url("**/notation.html")
+    page.go_back()
+    page.evaluate("riskminMath.ready()")
+    expect(box).to_have_value("3/7")
+    expect(proof).to_have_attribute("open", "")
+    assert page.locator("article details[open]").count() == 1

@@ -1,6 +1,7 @@
 """Read the HTML of every built page."""
 
 import functools
+from collections import Counter
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -24,7 +25,22 @@ def test_internal_links_lead_somewhere(site, name):
         if not url.scheme:
             target = (path.parent / unquote(url.path)).resolve() if url.path else path
             assert target.is_file(), url
-            assert not url.fragment or unquote(url.fragment) in anchors(target), url
+            if url.fragment and not url.fragment.startswith("v="):  # The lab's state.
+                assert unquote(url.fragment) in anchors(target), url
+
+
+@every_page
+def test_no_id_is_used_twice(site, name):
+    ids = Counter(e["id"] for e in parse(site / "chapters" / f"{name}.html").select("[id]"))
+    assert [name for name, count in ids.items() if count > 1] == []
+
+
+def test_every_term_and_synonym_shows_a_definition(site):
+    definitions = parse(site / "chapters/glossary.html").select(".glossary dd")
+    assert len(definitions) > 200
+    for definition in definitions:
+        assert not definition.get_text().strip().startswith("See "), definition
+        assert len(definition.get_text().split()) > 8, definition
 
 
 @every_page

@@ -13,7 +13,7 @@ PHRASES = """elements => elements.map(element =>
         .map(node => node.data)
         .sort((a, b) => b.length - a.length)[0] ?? ""
 ).filter(phrase => phrase.length > 30)"""
-PROOFS = ".proof[id=proof]"
+PROOFS = ".proof-text"
 ANSWERS = [".solution > section", ".exercise details", ".quiz details"]
 
 
@@ -52,7 +52,12 @@ def test_exam_prints_as_a_question_paper(visit):
     paper = printed(page)
     assert all(on_paper(page, ".exercise > section", paper))
     assert not any(on_paper(page, ANSWERS[0], paper))
+    assert paper.startswith(letters("Practice exam 90 minutes"))
+    assert not any(on_paper(page, "section.screen-only", paper))
+    for stranger in ("you mark the paper", "to practice next"):
+        assert stranger in page.locator("article").inner_text()
+        assert letters(stranger) not in paper
 
-    page.locator(".solution > .admonition-title").first.click()
+    page.locator(".solution > summary").first.click()
     first, *others = on_paper(page, ANSWERS[0], printed(page))
     assert first and not any(others)

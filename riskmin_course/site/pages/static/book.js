@@ -1,78 +1,91 @@
-// Explorers: the page holds every frame, ordered as in itertools.product.
-for (const explorer of document.querySelectorAll(".riskmin-explorer")) {
-  const frames = JSON.parse(explorer.querySelector("script").textContent);
+// Explorers. Their frames are files, numbered from 0 in the order of itertools.product, and
+// `data-frames` is the address of the first. Decks load this script too.
+for (const explorer of document.querySelectorAll(".riskmin-explorer[data-frames]")) {
+  const UNSEEN = "position: absolute; width: 1px; height: 1px; overflow: hidden; opacity: 0";
+  const image = explorer.querySelector("img");
+  const description = image.alt;
   const sliders = [...explorer.querySelectorAll("input")];
-  const update = () => {
-    let frame = 0;
-    for (const slider of sliders) {
-      const captions = JSON.parse(slider.dataset.captions);
-      frame = frame * captions.length + slider.valueAsNumber;
-      slider.nextElementSibling.value = captions[slider.valueAsNumber];
-      slider.setAttribute("aria-valuetext", captions[slider.valueAsNumber]);
-    }
-    explorer.querySelector("img").src = frames[frame];
+  const captions = sliders.map((slider) => JSON.parse(slider.dataset.captions));
+  const readings = JSON.parse(explorer.dataset.readings ?? "[]");
+  const count = captions.reduce((product, { length }) => product * length, 1);
+  const current = () =>
+    sliders.reduce((frame, slider, k) => frame * captions[k].length + slider.valueAsNumber, 0);
+
+  const status = document.createElement("div");
+  status.setAttribute("role", "status");
+  const tell = (text, { aloudOnly }) => {
+    status.textContent = text;
+    status.style.cssText = aloudOnly ? UNSEEN : "";
   };
-  for (const slider of sliders) slider.disabled = false;
-  explorer.addEventListener("input", update);
-  update();
-}
+  tell("", { aloudOnly: true });
+  explorer.append(status);
 
-// A link into a folded box unfolds it.
-function unfoldTarget() {
-  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
-  for (let box = target; box; box = box.parentElement) {
-    if (box.matches("details")) box.open = true;
-    if (box.matches(".toggle-hidden")) box.querySelector(".toggle-button").click();
-  }
-  return target;
-}
-const goToTarget = () => unfoldTarget()?.scrollIntoView({ behavior: "instant" });
-addEventListener("hashchange", goToTarget);
+  // Each frame's image is kept, so that it stays at hand when the connection is lost.
+  const frames = new Map();
+  const fetchFrame = (number) => {
+    if (!frames.has(number)) {
+      const frame = new Image();
+      const arrival = new Promise((resolve) => {
+        frame.onload = () => resolve(frame);
+        frame.onerror = () => {
+          frames.delete(number);
+          resolve(null);
+        };
+      });
+      frame.src = explorer.dataset.frames.replace(/0(?=\.\w+$)/, number);
+      frames.set(number, arrival);
+    }
+    return frames.get(number);
+  };
 
-// Formulas and figures above the target change their height, so follow it until the reader
-// takes over. After a reload or the Back button, the browser knows where she was.
-if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
-  const following = new AbortController();
-  const options = { signal: following.signal, capture: true, passive: true };
-  for (const event of ["DOMContentLoaded", "riskmin-typeset"]) {
-    document.addEventListener(event, goToTarget, options);
-  }
-  addEventListener("load", goToTarget, { signal: following.signal });
-  for (const event of ["wheel", "pointerdown", "keydown"]) {
-    addEventListener(event, () => following.abort(), options);
-  }
-  addEventListener("load", () => riskminMath.ready().then(() => following.abort()));
-} else {
-  addEventListener("load", unfoldTarget);
-}
+  const label = () =>
+    sliders.map((slider, k) => {
+      const caption = captions[k][slider.valueAsNumber];
+      slider.nextElementSibling.value = caption;
+      slider.setAttribute("aria-valuetext", caption);
+      return `${slider.getAttribute("aria-label")}: ${caption}`;
+    });
 
-// Paper gets the proofs and digressions, but only the answers that the reader has opened.
-addEventListener("beforeprint", () => {
-  const folded = [...document.querySelectorAll("details.sd-dropdown:not([open])")].filter(
-    (fold) => !fold.closest(".quiz, .exercise") && !/^Hint/.test(fold.textContent.trim()),
+  // Until the right frame is there, the old one is dimmed: it does not match the sliders.
+  const show = async () => {
+    const [number, values] = [current(), label()];
+    Object.assign(image.style, { opacity: 0.4, transition: "opacity 0s 0.15s" });
+    const frame = await fetchFrame(number);
+    if (number !== current()) return;
+    if (!frame) {
+      tell("This figure did not load. Check your connection, and move the slider again.", {
+        aloudOnly: false,
+      });
+      return;
+    }
+    const state = [...values, readings[number]].filter(Boolean).join(". ");
+    image.src = frame.src;
+    image.alt = `${description} Now shown for ${state}`;
+    Object.assign(image.style, { opacity: "", transition: "" });
+    tell(`The figure is redrawn for ${state}`, { aloudOnly: true });
+  };
+
+  // A few at a time, so that a frame which she asks for does not wait behind all the others.
+  const fetchAll = async () => {
+    await riskminMath.ready();
+    const from = current();
+    const order = [...Array(count).keys()].sort((a, b) => Math.abs(a - from) - Math.abs(b - from));
+    while (order.length) await Promise.all(order.splice(0, 4).map(fetchFrame));
+  };
+  const nearness = new IntersectionObserver(
+    (changes) => {
+      if (!changes.some((change) => change.isIntersecting)) return;
+      nearness.disconnect();
+      fetchAll();
+    },
+    { rootMargin: "50% 0px" },
   );
-  for (const fold of folded) fold.open = true;
-  const refold = () => {
-    for (const fold of folded) fold.open = false;
-  };
-  addEventListener("afterprint", refold, { once: true });
-});
+  addEventListener("load", () => nearness.observe(explorer));
 
-// A table of formulas that is too wide becomes a list: each row a block, each cell a line
-// that begins with its column's heading.
-function fitTables() {
-  for (const table of document.querySelectorAll("table.table:has(thead):has(.math)")) {
-    if (table.querySelector(".math:not(:has(mjx-container))")) continue;
-    table.classList.remove("stacked");
-    if (table.offsetWidth <= table.parentElement.clientWidth + 1) continue;
-    table.classList.add("stacked");
-    for (const cell of table.querySelectorAll("td:not(:has(.column-name))")) {
-      const name = Object.assign(document.createElement("div"), { className: "column-name" });
-      name.append(...table.rows[0].cells[cell.cellIndex].cloneNode(true).childNodes);
-      cell.prepend(name);
-    }
+  for (const slider of sliders) {
+    slider.disabled = false;
+    slider.nextElementSibling.setAttribute("aria-live", "off"); // The status says it.
   }
+  explorer.addEventListener("input", show);
+  label();
 }
-document.addEventListener("riskmin-typeset", fitTables);
-document.addEventListener("toggle", (e) => e.target.querySelector("table") && fitTables(), true);
-for (const event of ["load", "resize"]) addEventListener(event, fitTables);

@@ -9,7 +9,9 @@ window.riskminMath = (() => {
   const SOURCE = new URL("mathjax/tex-chtml.js", document.currentScript.src);
   const SMALLEST_UNBROKEN = 14; // Pixels. A display that needs smaller type is broken.
   const waiting = new Set();
-  const displays = new Map(); // Each display's width in em, if it is not broken.
+  const WIDEST_ROOM = 620; // Pixels, on a laptop and on paper.
+  // For each display, the ways in which it has been set so far, each with its parts and width.
+  const displays = new Map();
   let work = Promise.resolve();
 
   window.MathJax ??= {};
@@ -90,25 +92,53 @@ window.riskminMath = (() => {
 
   // Boxes and the equation's number take about 80 px of a phone's width. A deck is
   // scaled as a whole, so it names its own room.
-  const room = () => document.body.dataset.mathRoom ?? Math.min(innerWidth - 80, 620);
-  const tooWide = (width) => width * SMALLEST_UNBROKEN > room();
+  const room = () => document.body.dataset.mathRoom ?? Math.min(innerWidth - 80, WIDEST_ROOM);
+  const bestWay = (display, room) =>
+    displays.get(display).get(whole).width * SMALLEST_UNBROKEN > room ? broken : whole;
 
-  // Set formulas in one of the two ways. math.css shrinks them by their --width.
+  // math.css shrinks a formula by its --width.
+  function place(formula, { parts, width }) {
+    if (parts[0]?.parentNode === formula) return;
+    if (width) formula.style.setProperty("--width", width.toFixed(2));
+    formula.replaceChildren(...formula.querySelectorAll(".eqno"), ...parts);
+  }
+
+  // Show each display in the way that suits the room. Return those not yet set in that way.
+  function arrange(room) {
+    const unset = [];
+    for (const [display, ways] of displays) {
+      const setting = ways.get(bestWay(display, room));
+      if (!display.isConnected) continue;
+      if (setting) place(display, setting);
+      else unset.push(display);
+    }
+    return unset;
+  }
+
+  // Set formulas in one of the two ways, `whole` or `broken`.
   async function set(formulas, way) {
-    const results = new Map();
-    for (const formula of formulas) results.set(formula, await way(formula));
-    const long = formulas.filter((f) => f.matches("div") || f.dataset.tex.length > 30);
-    measure(long.map((formula) => results.get(formula))).forEach((width, i) => {
-      long[i].style.setProperty("--width", width.toFixed(2));
-      if (way === whole && long[i].matches("div")) displays.set(long[i], width);
-    });
-    for (const [formula, parts] of results) {
-      formula.replaceChildren(...formula.querySelectorAll(".eqno"), ...parts);
+    const settings = new Map();
+    for (const formula of formulas) settings.set(formula, { parts: await way(formula) });
+    const long = formulas
+      .filter((formula) => formula.matches("div") || formula.dataset.tex.length > 30)
+      .map((formula) => settings.get(formula));
+    for (const [k, width] of measure(long.map(({ parts }) => parts)).entries()) {
+      long[k].width = width;
+    }
+    for (const [formula, setting] of settings) {
+      place(formula, setting);
+      if (!formula.matches("div")) continue;
+      displays.set(formula, (displays.get(formula) ?? new Map()).set(way, setting));
     }
   }
 
+  async function fit() {
+    const unset = arrange(room());
+    if (unset.length) await set(unset, broken);
+  }
+
   function distanceToScreen(formula) {
-    const folds = ".toggle-hidden > section, details:not([open]) > :not(summary)";
+    const folds = "details:not([open]) > :not(summary)";
     if (formula.closest(folds) || !formula.getClientRects().length) return Number.MAX_VALUE;
     const { top, bottom } = formula.getBoundingClientRect();
     return Math.max(0, top - innerHeight, -bottom);
@@ -132,8 +162,7 @@ window.riskminMath = (() => {
       // The first screen is set in one go: in a pause, the theme's scripts would cut in.
       lastPause = performance.now() + (ahead ? 0 : 400);
       await set(round, whole);
-      const wide = round.filter((formula) => tooWide(displays.get(formula)));
-      if (wide.length) await set(wide, broken);
+      await fit();
       document.dispatchEvent(new Event("riskmin-typeset"));
       if (!document.hidden) await new Promise((resume) => setTimeout(resume));
       // A formula is blank until its fonts arrive, and the next round would hold them up.
@@ -162,15 +191,18 @@ window.riskminMath = (() => {
     return enqueue(formulas);
   }
 
-  const misfits = () =>
-    [...displays.keys()].filter(
-      (f) => f.isConnected && tooWide(displays.get(f)) !== !!f.querySelector(".math-rows"),
-    );
-  addEventListener("resize", () => work.then(() => enqueue(misfits())));
+  function refit() {
+    work = work.then(fit, fit);
+    return work;
+  }
+  addEventListener("resize", refit);
+  // Paper has the room of a laptop, even if a phone prints it.
+  addEventListener("beforeprint", () => arrange(document.body.dataset.mathRoom ?? WIDEST_ROOM));
+  addEventListener("afterprint", refit);
 
   async function ready() {
     await work;
-    await enqueue(misfits());
+    await refit();
     await document.fonts.ready;
   }
 

@@ -1,6 +1,7 @@
-// A search result shows the passage that matches, with its formulas set, and links to it.
-// Sphinx would cut 240 characters out of the page's source text, and link to its top.
-if (typeof Search !== "undefined") {
+// The search page. A term of the glossary is defined at once, above the results. A result
+// shows the passage that matches, with its formulas set, and links to it. (Sphinx would cut
+// 240 characters out of the page's source text, and link to its top.)
+{
   const NO_EXCERPT =
     "script, .headerlink, .cell, pre, .solution, .quiz details, .exercise details, .initials, " +
     ".toctree-wrapper";
@@ -45,18 +46,39 @@ if (typeof Search !== "undefined") {
       found?.closest("[id]:not(#proof, [id$='-content'])");
     // By then Sphinx has put the summary under its link.
     queueMicrotask(() => {
-      const item = summary.parentElement;
-      const link = item.querySelector("a");
+      const link = summary.parentElement.querySelector("a");
       if (!place || !(target || score(found))) return;
       link.hash = place.id;
       if (place.matches(".glossary dt")) link.append(" > ", ...wordsOf(place));
       riskminMath.typeset(link);
-      const same = [...item.parentElement.querySelectorAll("a")].filter(
-        (a) => a.href === link.href,
-      );
-      for (const repeat of same.slice(1)) repeat.parentElement.remove();
-      Search.status.hidden = true; // Its count includes the repeats.
+      hideRepeats();
     });
     return summary;
   };
+
+  const results = document.getElementById("search-results");
+  const hideRepeats = () => {
+    const seen = new Set();
+    for (const link of results.querySelectorAll("dt > a, .search > li > a")) {
+      link.parentElement.hidden = seen.has(link.href);
+      seen.add(link.href);
+    }
+    // Sphinx's count includes the repeats, and leaves out the definitions.
+    if (Search.status) Search.status.hidden = seen.size > 0;
+  };
+  new MutationObserver(hideRepeats).observe(results, { childList: true, subtree: true });
+
+  // A browser lets no script read another page from disk, so there are no passages there.
+  if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
+
+  const query = new URLSearchParams(location.search).get("q") ?? "";
+  const definitions = Object.assign(document.createElement("dl"), { className: "definitions" });
+  for (const { term, address, definition } of riskminGlossary.match(query, riskminTerms)) {
+    const [name, text] = [document.createElement("dt"), document.createElement("dd")];
+    name.append(Object.assign(document.createElement("a"), { href: address, textContent: term }));
+    text.innerHTML = definition;
+    definitions.append(name, text);
+  }
+  if (definitions.children.length) results.prepend(definitions);
+  riskminMath.typeset(definitions);
 }

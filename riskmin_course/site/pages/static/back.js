@@ -1,0 +1,33 @@
+// The Back button returns to a page as she left it: with the same folds open, and with what
+// she had typed. Browsers do this themselves only for some pages, and never from disk.
+(() => {
+  const KEY = `riskmin-back-1:${location.pathname}`;
+  const folds = [...document.querySelectorAll("article details")];
+  const boxes = [...document.querySelectorAll("article input")].filter((e) => e.type === "text");
+
+  function save() {
+    const state = { open: folds.map((fold) => fold.open), typed: boxes.map((box) => box.value) };
+    sessionStorage.setItem(KEY, JSON.stringify(state));
+  }
+
+  function restore() {
+    const { open, typed } = JSON.parse(sessionStorage.getItem(KEY)) ?? {};
+    // If the page has been rewritten since, the third fold may now be a solution.
+    if (open?.length !== folds.length || typed.length !== boxes.length) return;
+    for (const [k, fold] of folds.entries()) fold.open = open[k];
+    for (const [k, box] of boxes.entries()) box.value ||= typed[k];
+  }
+
+  function ifStorageWorks(action) {
+    try {
+      action();
+    } catch {
+      // Storage is off or full, so the page comes back as new.
+    }
+  }
+
+  addEventListener("pagehide", () => ifStorageWorks(save));
+  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") {
+    ifStorageWorks(restore);
+  }
+})();
