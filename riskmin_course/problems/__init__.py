@@ -89,12 +89,3 @@ __all__ = [
     "total",
     "weighted",
 ]
-
-
-def __getattr__(name: str) -> dict[str, Family]:
-    if name != "FAMILIES":
-        raise AttributeError(name)
-    from ..book import ROOT
-
-    found = load_families(ROOT / "problems")
-    return {name: f for name, f in found.items() if f.kind == "calculation"}
