@@ -16,7 +16,10 @@ _SCREEN_PIXELS_PER_INCH = 100
 
 
 def building_site() -> bool:
-    """Tell whether this kernel runs for the static site, whose build sets the variable."""
+    """Tell whether this kernel runs for the static site, whose build sets the variable.
+
+    The variable keeps its name, since stored course copies set it and read it.
+    """
     return os.environ.get("RISKMIN_STATIC") == "1"
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from IPython.display import display
 from numpy.typing import ArrayLike
 
+from riskmin.notebook._failures import Call, Side, report
 from riskmin.notebook._rounding import fixed, significant
 
 _MOST_VALUES_PRINTED = 6
@@ -16,6 +17,9 @@ _MOST_VALUES_PRINTED = 6
 
 def check_true(claim: str, condition: ArrayLike) -> None:
     """Check that a condition holds: a truth value, or every entry of an array of them.
+
+    Write the comparison inside the call. If it fails, its sides are then evaluated again,
+    and shown.
 
     Examples
     --------
@@ -25,7 +29,8 @@ def check_true(claim: str, condition: ArrayLike) -> None:
     holds = np.asarray(condition)
     if holds.dtype != bool or holds.size == 0:
         raise ValueError(f"condition must be one or more truth values, got {condition!r}")
-    _require(claim, holds, "false")
+    if not holds.all():
+        raise _false(claim, holds, Call().compared())
     print(f"✓ {claim}")
 
 
@@ -43,10 +48,11 @@ def check_identity(claim: str, left: Any, right: Any) -> None:
     """
     import sympy  # Takes a second to load, and not every notebook needs it.
 
-    difference = sympy.simplify(left - right)
-    entries = np.array(difference.tolist() if difference.is_Matrix else difference)
+    entries = _entries(sympy.simplify(left - right))
     zero = np.vectorize(lambda entry: bool(entry.is_zero), otypes=[bool])(entries)
-    _require(claim, zero, "the difference simplifies to {}, not 0", entries)
+    if not zero.all():
+        sides = _named(left=_entries(left), right=_entries(right))
+        raise _false(claim, zero, [*sides, ("their difference, simplified,", entries)])
     print(f"✓ {claim}")
 
 
@@ -82,12 +88,14 @@ def check_close(
     actual, target = np.asarray(got, dtype=float), np.asarray(expected, dtype=float)
     if actual.size == 0:
         raise ValueError(f"{claim}: got is empty, so there is nothing to check")
-    _require_shape(claim, actual.shape, target.shape)
+    if target.shape not in ((), actual.shape):
+        raise _other_shapes(claim, _named(got=actual.shape, expected=target.shape))
     if decimals is not None:
         # A value exactly on a tie may be quoted either way.
         rtol, atol = 0.0, 0.500001 * 10.0**-decimals
     close = np.isclose(actual, target, rtol=rtol, atol=atol)
-    _require(claim, close, "got {}, expected {}", actual, target)
+    if not close.all():
+        raise _false(claim, close, _named(got=actual, expected=target))
 
     if target.size > _MOST_VALUES_PRINTED:
         print(f"✓ {claim}: all {target.size} values agree")
@@ -127,11 +135,15 @@ def check_simulation(
         raise ValueError(f"{claim}: draws needs two or more rows, got shape {sample.shape}")
     if not np.isfinite(sample).all():
         raise ValueError(f"{claim}: draws must be finite")
-    _require_shape(claim, sample.shape[1:], target.shape)
+    if target.shape not in ((), sample.shape[1:]):
+        raise _other_shapes(claim, _named(draws=sample.shape, expected=target.shape))
     mean = sample.mean(axis=0)
     error = sample.std(axis=0, ddof=1) / np.sqrt(len(sample))
-    failure = f"simulated {{}} ± {{:.2g}}, more than {within:g} standard errors from {{}}"
-    _require(claim, np.abs(mean - target) <= within * error, failure, mean, error, target)
+    near = np.abs(mean - target) <= within * error
+    if not near.all():
+        (code, _), theory = _named(draws=mean, expected=target)
+        margin = (f"the distance allowed, {within:g} standard errors,", within * error)
+        raise _false(claim, near, [(f"the mean of {code}", mean), theory, margin])
 
     if mean.ndim:
         found = f"all {mean.size} simulated means match theory"
@@ -154,19 +166,22 @@ def quietly() -> Iterator[None]:
     display({"text/html": "<span></span>", "text/plain": lines.getvalue()}, raw=True)
 
 
-def _require(claim: str, holds: np.ndarray, failure: str, *values: Any) -> None:
-    """Raise unless all holds. `failure` is filled with `values` at the first few faults."""
-    faults = np.argwhere(~holds)
-    lines = [
-        (f"\n  at {index.tolist()}: " if holds.ndim else "")
-        + failure.format(*(np.broadcast_to(v, holds.shape)[*index] for v in values))
-        for index in faults[:_MOST_VALUES_PRINTED]
-    ]
-    if lines:
-        count = f"false in {len(faults)} of {holds.size} cases" if holds.ndim else ""
-        raise AssertionError(f"{claim}: {count}{''.join(lines)}")
+def _entries(expression: Any) -> np.ndarray:
+    is_matrix = getattr(expression, "is_Matrix", False)
+    return np.array(expression.tolist() if is_matrix else expression)
 
 
-def _require_shape(claim: str, got: tuple[int, ...], expected: tuple[int, ...]) -> None:
-    if expected not in ((), got):
-        raise ValueError(f"{claim}: got has shape {got} but expected has shape {expected}")
+def _named(**arguments: Any) -> list[Side]:
+    """Name a check's second and third argument by the code that the caller wrote."""
+    call = Call()
+    numbered = enumerate(arguments.items(), start=1)
+    return [(call.code(position, name), value) for position, (name, value) in numbered]
+
+
+def _false(claim: str, holds: np.ndarray, sides: list[Side]) -> AssertionError:
+    return Call().without_library_frames(AssertionError(report(claim, holds, sides)))
+
+
+def _other_shapes(claim: str, sides: list[Side]) -> ValueError:
+    shapes = ", but ".join(f"{code} has the shape {shape}" for code, shape in sides)
+    return Call().without_library_frames(ValueError(f"{claim}: {shapes}"))

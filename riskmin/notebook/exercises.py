@@ -99,7 +99,9 @@ def check_exercise(
         print(f"✓ {_text(function)} passes all {len(cases)} cases")
         return
     if strict:
-        raise AssertionError(verdict)
+        failure = AssertionError(verdict)
+        vars(failure)["_render_traceback_"] = [verdict].copy  # IPython shows this alone.
+        raise failure
     print(verdict)
 
 

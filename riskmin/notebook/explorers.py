@@ -4,6 +4,7 @@ import html
 import itertools
 import json
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -28,6 +29,8 @@ _STAND_IN = """<style>
 .jp-OutputArea-child:not(:has(img)) + * .riskmin-still { display: block !important }
 </style><div class="riskmin-still" style="display:none">
 <p>Run the notebook to get the sliders.</p>"""
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
 
 Position = tuple[int, ...]
 
@@ -94,25 +97,39 @@ def explore(draw: Callable[..., Figure], *, alt: str, **sliders: Slider) -> None
         for end in (0, size - 1)
     ]
     grid = list(itertools.product(*map(range, sizes))) if building_site() else [start]
-    summaries, frames = [], {}
+    summaries, frames, words = [], {}, {}
     for position in dict.fromkeys([start, *ends, *grid]):
         figure = figure_at(position)
         if position == start or position in ends:
             summaries.append(f"sliders at {position}\n{summarize(figure)}")
         if position in grid:
             frames[position] = Picture(figure)
+            words[position] = _words(figure)
 
     text, still = {"text/plain": "\n".join(summaries)}, frames[start].html(alt)
     if building_site():
-        page = _page(sliders, start, still, [frames[at].data_url() for at in grid])
+        fixed = set.intersection(*map(set, words.values()))
+        readings = [". ".join(w for w in words[at] if w not in fixed) for at in grid]
+        images = [frames[at].data_url() for at in grid]
+        page = _page(sliders, start, still, images, readings)
         display({"text/html": page, **text}, raw=True)
         return
     box = _widget(sliders, start, still, lambda at: Picture(figure_at(at)).html(alt))
-    _display_picture(frames[start], alt, box._repr_mimebundle_() | text)
+    # Written out, since Colab's ipywidgets 7 has no method that returns it.
+    view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
+    _display_picture(frames[start], alt, {_WIDGET: view} | text)
     # Filled only once a browser shows the widget, so that stored outputs do not hold it.
     slot, stand_in = DisplayHandle(), {"text/html": f"{_STAND_IN}{still}</div>"}
     slot.display({}, raw=True)
     box.observe(lambda _: slot.update(stand_in, raw=True), names="_view_count")
+
+
+def _words(figure: Figure) -> list[str]:
+    """Return a figure's titles and legend entries, without the marks of TeX."""
+    legends = [*figure.legends, *filter(None, (ax.get_legend() for ax in figure.axes))]
+    texts = [ax.get_title() for ax in figure.axes]
+    texts += [text.get_text() for legend in legends for text in legend.get_texts()]
+    return [" ".join(re.sub(r"[${}\\]", " ", text).split()) for text in texts if text]
 
 
 def _start_index(slider: Slider) -> int:
@@ -149,7 +166,6 @@ def _widget(
         ipywidgets.SelectionSlider(
             # MathJax finds no formula across the edge of an element.
             description=html.escape(slider.label).replace("$", "<span>&#36;</span>"),
-            description_allow_html=True,
             options=[(caption, i) for i, caption in enumerate(_captions(slider))],
             value=index,
             # Redrawing at every step of a drag would queue up stale frames.
@@ -161,15 +177,32 @@ def _widget(
     ]
 
     def redraw(_change: object) -> None:
-        image.value = draw(tuple(control.value for control in controls))
+        try:
+            image.value = draw(tuple(control.value for control in controls))
+        except Exception as error:  # Jupyter would only log it, and keep the old picture.
+            cause = html.escape(f"{type(error).__name__}: {error}")
+            image.value = (
+                f"<pre>The figure cannot be drawn for these values.\n{cause}</pre>"
+            )
 
     for control in controls:
+        control.description_allow_html = True  # ipywidgets 7 allows it anyway.
         control.observe(redraw, names="value")
     return ipywidgets.VBox([*controls, image], _view_count=0)
 
 
-def _page(sliders: dict[str, Slider], start: Position, still: str, frames: list) -> str:
-    """Return HTML holding every frame. The site's book.js enables the sliders."""
+def _page(
+    sliders: dict[str, Slider],
+    start: Position,
+    still: str,
+    frames: list[str],
+    readings: list[str],
+) -> str:
+    """Return HTML holding every frame, and for screen readers the words that change.
+
+    The site's book.js enables the sliders. Stored course copies bring a book.js of their
+    own, which reads this HTML, so add to it but do not reshape it.
+    """
     controls = "".join(
         f'<label class="mathjax_ignore"><span>{html.escape(slider.label)}</span>'
         f'<input type="range" min="0" max="{len(slider.values) - 1}" value="{index}" '
@@ -179,6 +212,7 @@ def _page(sliders: dict[str, Slider], start: Position, still: str, frames: list)
         for slider, index in zip(sliders.values(), start, strict=True)
     )
     return (
-        f'<div class="riskmin-explorer">{controls}{still}'
+        '<div class="riskmin-explorer" '
+        f'data-readings="{html.escape(json.dumps(readings))}">{controls}{still}'
         f'<script type="application/json">{json.dumps(frames)}</script></div>'
     )

@@ -46,11 +46,12 @@ def sealed_cases(coding: Coding, seed: int = 0) -> str:
         exec(recipe(coding), names)
         return eval(f"hidden_cases.sealed({coding.function}, {seed})", names)
     except Exception as error:
+        is_missing = "is not defined" in str(error)
         advice = (
             " The solution must define the function, and the cell after it hidden_cases. "
             "Both see np, but no name from another cell."
         )
         raise Refusal(
             f"{coding.hidden[0].place}: the cases of {coding.function} cannot be sealed: "
-            f"{str(error).rstrip('.')}.{advice * isinstance(error, NameError)}"
+            f"{str(error).rstrip('.')}.{advice * is_missing}"
         ) from error

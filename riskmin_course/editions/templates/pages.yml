@@ -35,3 +35,27 @@ jobs:
     steps:
       - id: deployment
         uses: actions/deploy-pages@v5
+
+  # Colab opens only notebooks that stand in a repository. This replaces the branch
+  # generated-notebooks by the site's plain notebooks, to which the Colab buttons lead.
+  colab:
+    needs: publish
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    concurrency: colab
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: github-pages
+      - name: Push the plain notebooks
+        env:
+          REMOTE: https://x-access-token:${{ github.token }}@github.com/${{ github.repository }}
+        run: |
+          tar -xf artifact.tar
+          mkdir -p plain && cd plain
+          git init --quiet
+          git add --all
+          git -c user.name=github-actions -c user.email=github-actions@github.com \
+            commit --quiet --allow-empty -m "Generate the plain notebooks"
+          git push --force "$REMOTE" HEAD:refs/heads/generated-notebooks

@@ -71,25 +71,72 @@ def test_noise_does_not_change_printed_digits(noise):
     assert significant(noise, 4, scale=1) == "0"
 
 
-ZEROS = np.zeros((40, 3))
-ONE_OFF = ZEROS.copy()
-ONE_OFF[17, 2] = 7
+mine, theory = np.zeros((2, 40, 3))
+mine[17, 2] = 7
 
 
 @pytest.mark.parametrize(
-    ("check", "arguments", "place"),
+    ("check", "parts"),
     [
-        (check_close, [ONE_OFF, ZEROS], "at [17, 2]: got 7.0, expected 0.0"),
-        (check_close, [ONE_OFF.ravel(), 0], "1 of 120 cases\n  at [53]: got 7.0"),
-        (check_close, [ZEROS + 1, 0], "120 of 120 cases\n  at [0, 0]: got 1.0"),
-        (check_close, [1.0000002, 1], "claim: got 1.0000002, expected 1.0"),
-        (check_true, [ONE_OFF == 0], "at [17, 2]: false"),
-        (check_simulation, [DRAWS[:, None] + ONE_OFF.ravel(), 0], "[53]: simulated 7.0"),
-        (check_identity, [sp.diag(1, x), sp.eye(2)], "[1, 1]: the difference simplifies"),
+        (
+            lambda: check_close("claim", theory, mine),
+            [
+                "claim: false in 1 of 120 cases",
+                "at [17, 2]",
+                "theory is 0.0",
+                "mine is 7.0",
+            ],
+        ),
+        (lambda: check_close("claim", mine + 1, 0), ["120 of 120", "mine + 1 is 1.0"]),
+        (
+            lambda: check_close("claim", expected=mine.max(), got=7 + 2e-6),
+            ["7 + 2e-06 is 7.000002", "mine.max() is 7.0"],
+        ),
+        (
+            lambda: check_close(*["claim", 1, 2]),
+            ["first side is 1.0", "second side is 2.0"],
+        ),
+        (
+            lambda: check_close("claim", mine, theory[0]),
+            ["mine has the shape (40, 3), but theory[0] has the shape (3,)"],
+        ),
+        (
+            lambda: check_true("claim", mine <= theory + 1),
+            ["at [17, 2]", "mine is 7.0", "theory + 1 is 1.0"],
+        ),
+        (
+            lambda: check_true("claim", (mine >= theory) & (2 * mine < 5)),
+            ["theory is 0.0", "2 * mine is 14.0"],
+        ),
+        (
+            lambda: check_true("claim", [row.sum() < k for k, row in enumerate(mine + 3)]),
+            ["at [2]", "row.sum() is 9.0", "k is 2"],
+        ),
+        (
+            lambda: check_true("claim", np.isclose(mine, theory)),
+            ["mine is 7.0", "theory is 0.0"],
+        ),
+        (lambda: check_true("claim", (mine[17] < 1).all()), ["mine[17] is [0. 0. 7.]"]),
+        (
+            lambda: check_simulation("claim", DRAWS + 7, x.subs(x, 1)),
+            ["the mean of DRAWS + 7 is 7.0", "x.subs(x, 1) is 1.0", "errors, is 0.40"],
+        ),
+        (
+            lambda: check_identity("claim", sp.diag(1, x), sp.eye(2)),
+            ["at [1, 1]", "sp.diag(1, x) is x", "sp.eye(2) is 1", "simplified, is x - 1"],
+        ),
     ],
 )
-def test_a_failure_says_where_and_stays_short(check, arguments, place):
+def test_a_failure_names_each_side_by_its_code_and_stays_short(check, parts):
+    with pytest.raises((AssertionError, ValueError)) as failure:
+        check()
+    shown = "\n".join(failure.value._render_traceback_())
+    assert [part for part in parts if part not in shown] == [], shown
+    assert len(shown) < 400 and "expected " not in shown
+
+
+def test_a_failure_shows_no_random_side_that_it_did_not_compare():
+    rng, limit = np.random.default_rng(0), -9
     with pytest.raises(AssertionError) as failure:
-        check("claim", *arguments)
-    assert place in str(failure.value)
-    assert len(str(failure.value)) < 300
+        check_true("claim", rng.random() < limit)
+    assert str(failure.value) == "claim: false\n    limit is -9"

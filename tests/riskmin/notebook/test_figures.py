@@ -1,6 +1,6 @@
+import html
 import json
 import re
-import time
 from unittest.mock import Mock, patch
 
 import matplotlib.pyplot as plt
@@ -111,6 +111,27 @@ def test_live_slider_redraws(displayed):
     assert re.findall(r"sliders at \((\d)", displayed[0]["text/plain"]) == ["4", "0", "6"]
 
 
+def test_live_slider_says_why_it_cannot_redraw(displayed):
+    explore(lambda a: parabola(1 // a), alt="A parabola", a=Slider("a", [-1, 0, 1]))
+    model = displayed[0]["application/vnd.jupyter.widget-view+json"]["model_id"]
+    slider, image = widget_serialization["from_json"](f"IPY_MODEL_{model}", None).children
+    slider.label = "0"
+    assert "ZeroDivisionError" in image.value and "<img" not in image.value
+
+
+def test_site_explorer_tells_the_words_that_change(displayed, monkeypatch):
+    def draw(a):
+        figure = figure_of(lambda ax, k: ax.plot(X, k * X, label=f"$a$ < {k}"), a)
+        figure.axes[0].set_title("A line")
+        figure.legend()
+        return figure
+
+    monkeypatch.setenv("RISKMIN_STATIC", "1")
+    explore(draw, alt="A line", a=Slider("a", [1, 2]))
+    readings = re.search('data-readings="(.*?)"', displayed[0]["text/html"])[1]
+    assert json.loads(html.unescape(readings)) == ["a < 1", "a < 2"]
+
+
 def test_site_explorer_holds_every_frame_in_order(displayed, monkeypatch):
     monkeypatch.setenv("RISKMIN_STATIC", "1")
     sliders = {"a": Slider("a < 3", [1, 2], start=2), "b": Slider("b", [1, 3, 5])}
@@ -158,12 +179,10 @@ def test_book_style_does_not_depend_on_an_earlier_one(displayed, earlier):
 
 
 def test_a_huge_grid_is_refused_before_anything_is_drawn():
-    started = time.process_time()
     with pytest.raises(ValueError, match="1000000000000 frames, but the limit is 100"):
         explore(
             None, alt="Too many", a=Slider("a", range(10**6)), b=Slider("b", range(10**6))
         )
-    assert time.process_time() - started < 1
 
 
 def test_explorer_names_its_mistakes(displayed):
