@@ -66,7 +66,7 @@ def bayes_risk(draw: Draw) -> Problem:
             number(
                 "Its risk $R(c^*)$",
                 risk,
-                (bayes, "A constant also pays for the gap between the routes' means."),
+                (bayes, "The gap between the routes' means adds to a constant's risk."),
                 (between, "Add the variance within the routes."),
             ),
             number(
@@ -78,7 +78,7 @@ def bayes_risk(draw: Draw) -> Problem:
                 r"The expected estimation error of $\bar y$",
                 risk / n,
                 (bayes / n, "The sample mixes the routes: use the whole variance of y."),
-                (risk + risk / n, "That is the expected risk. Subtract R(c*)."),
+                (risk + risk / n, "That is the expected risk. Subtract $R(c^*)$."),
             ),
         ],
         rf"""The best prediction on a route is its mean, which leaves its variance:
@@ -146,12 +146,12 @@ def line_limit(draw: Draw) -> Problem:
         $$\theta_0 = {weighted([q, q], [left, right])} = {tex(intercept)}$$
         $$\theta_1 = {frac(f"{right} - {par(left)}", 2)} = {tex(slope)}$$
         {table(["$x$", -1, 0, 1], ["$f^*$", left, 0, right], ["$f^*$ − line", *misses])}
-        The risk is the noise variance $R^*$ plus the mean squared miss:
+        The risk is the noise variance $R^*$ plus the mean square of the last row:
         $$R = {noise} + {weighted(p, map(square, misses))} = {tex(noise + error)}$$
         {
-            "This is $R^*$: consistent. A line equals $f^*$ wherever $x$ can fall."
+            "This is $R^*$, so the learner is consistent: a line fits $f^*$ exactly."
             if cubic
-            else "This exceeds $R^*$: inconsistent. More data cannot close the gap."
+            else "This exceeds $R^*$, so the learner is not consistent."
         }
         """,
         q=q,

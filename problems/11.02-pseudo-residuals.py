@@ -24,7 +24,7 @@ from riskmin_course.problems import (
 )
 
 
-@family("Three steps along the pull", "11.02", "pseudo-step", minutes=4)
+@family("Three steps along the pseudo-residual", "11.02", "pseudo-step", minutes=4)
 def pull_steps(draw: Draw) -> Problem:
     case = draw.verdict(3)
     alpha = draw.among(["0.1 0.2 0.25", "0.75 0.8 0.9", "1.25 1.5 2"][case])
@@ -120,8 +120,8 @@ def boosting_step(draw: Draw) -> Problem:
     shifts = draw.shuffled([draw.whole(1, 5), -draw.whole(1, 5)])
     r = [shifts[0] + d for d in draw.deviations(cut, 2)]
     r += [shifts[1] + d for d in draw.deviations(5 - cut, 2)]
-    y, pulls = [f + value for value in r], [2 * value for value in r]
-    left, right = mean(pulls[:cut]), mean(pulls[cut:])
+    y, pseudo = [f + value for value in r], [2 * value for value in r]
+    left, right = mean(pseudo[:cut]), mean(pseudo[cut:])
     half = "The pseudo-residual of this loss is 2r, not r."
     return problem(
         rf"""Boosting with the loss $L=(y-f)^2$ currently predicts $f={f}$ everywhere.
@@ -145,10 +145,10 @@ def boosting_step(draw: Draw) -> Problem:
             ),
         ],
         rf"""The pseudo-residuals are $2(y-f)$:
-        {table(["$x$", 1, 2, 3, 4, 5], ["$2(y-f)$", *pulls])}
+        {table(["$x$", 1, 2, 3, 4, 5], ["$2(y-f)$", *pseudo])}
         Each leaf takes the mean of its pseudo-residuals:
-        $$b(1) = {frac(add(pulls[:cut]), cut)} = {left}$$
-        $$b(5) = {frac(add(pulls[cut:]), 5 - cut)} = {right}$$
+        $$b(1) = {frac(add(pseudo[:cut]), cut)} = {left}$$
+        $$b(5) = {frac(add(pseudo[cut:]), 5 - cut)} = {right}$$
         The new prediction at $x=5$ is
         $${f} + {weighted([alpha], [right])} = {tex(f + alpha * right)}$$""",
         y=y,

@@ -104,7 +104,7 @@ def transformed_loss(draw: Draw) -> Problem:
                 (mean(sample), plain),
             ),
             number(
-                rf"The risk of $\hat c$, averaged over all i.i.d. samples of size {n}",
+                rf"The risk of $\hat c$, averaged over all independent samples of size {n}",
                 risk,
                 (variance, "That is the best constant's risk. Add the estimation error."),
                 (variance / n, "That is the estimation error alone."),

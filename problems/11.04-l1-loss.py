@@ -106,9 +106,9 @@ def median_outlier(draw: Draw) -> Problem:
     )
 
 
-@family("One law, three losses", "11.04", "l1-minimizer", minutes=14)
+@family("One distribution, three losses", "11.04", "l1-minimizer", minutes=14)
 def loss_table(draw: Draw) -> Problem:
-    # In each of these laws, the mode is unique and is not the median.
+    # In each of these distributions, the mode is unique and is not the median.
     skewed = draw.pick(["4321", "4312", "4231", "4213"])
     first = [Fraction(int(k), 10) for k in skewed[:: draw.pick([1, -1])]]
     y, rows = sorted(draw.distinct(4, 0, 9)), [first, draw.probabilities(4)]
@@ -157,24 +157,21 @@ def loss_table(draw: Draw) -> Problem:
         $f=y$. For each, find the risk minimizer $f^*$ at $x=0$, the Bayes risk $R^*$ and
         the best constant $c^*$.""",
         parts,
-        rf"""The law of $y$ alone averages the rows, with the weights {tex(w[0])} and
-        {tex(w[1])}: it is {listing(rows[2])}.
+        rf"""The distribution of $y$ alone averages the rows, with the weights {tex(w[0])}
+        and {tex(w[1])}: it is {listing(rows[2])}.
 
         L2 asks for the mean, L1 for the median and 0-1 for the mode: of a row for $f^*$,
-        and of that average for $c^*$.
-        {best}
-        Next, find the expected loss of $f^*(x)$ at each $x$. Under L2 it is the variance
-        ${E}[y^2]-{E}[y]^2$, under L1 the mean distance from the median, and under 0-1 one
-        minus the mode's probability. At $x=0$,
+        and of that average for $c^*$. {best} Next, find the expected loss of $f^*(x)$ at
+        each $x$. Under L2 it is the variance ${E}[y^2]-{E}[y]^2$, under L1 the mean
+        distance from the median, and under 0-1 one minus the mode's probability. At $x=0$,
         $${E}[y] = {weighted(rows[0], y)} = {tex(means[0])}$$
         $${E}[y^2] = {weighted(rows[0], [v**2 for v in y])} = {tex(second)}$$
         $$\text{{L2}} = {tex(second)} - {square(means[0])} = {tex(risks["L2"][0])}$$
         $$\text{{L1}} = {weighted(rows[0], [abs(v - medians[0]) for v in y])}
-        = {tex(risks["L1"][0])}$$
+         = {tex(risks["L1"][0])}$$
         $$\text{{0-1}} = 1 - {tex(max(rows[0]))} = {tex(risks["0-1"][0])}$$
-        The same steps at $x=1$ complete the table:
-        {local}
-        The Bayes risk averages over $x$: {steps}""",
+        The same steps at $x=1$ complete the table: {local} The Bayes risk averages over
+        $x$: {steps}""",
         y=y,
         p=w,
         rows=rows[:2],

@@ -35,7 +35,7 @@ def huber_constant(draw: Draw) -> Problem:
     sides = draw.pick([[side], [side, side, -side]])
     r = sorted(inner + [s * (delta + draw.whole(2, 12)) for s in sides])
     y, inliers = [c + d for d in r], sorted(c + d for d in inner)
-    pulls = [d if d in inner else delta * d / abs(d) for d in r]
+    pseudo = [d if d in inner else delta * d / abs(d) for d in r]
     losses = [d**2 / 2 if d in inner else delta * (abs(d) - Fraction(delta, 2)) for d in r]
     n, risk = len(y), mean(losses)
     return problem(
@@ -47,11 +47,15 @@ def huber_constant(draw: Draw) -> Problem:
             number(
                 "The constant $c$ with the least mean loss",
                 c,
-                (mean(inliers), "Far readings still pull, each with strength δ."),
-                (mean(y), "That is the mean. Huber caps each pull at δ."),
+                (mean(inliers), "A far reading still counts: its pseudo-residual is ±δ."),
+                (
+                    mean(y),
+                    "That is the mean. The Huber loss caps each pseudo-residual at δ.",
+                ),
                 (
                     mean(y[n // 2 - 1 : n // 2 + 1]),
-                    "That is the median. Near readings pull by their residual.",
+                    """That is the median. For near readings, the size of the residual
+                    counts too.""",
                 ),
                 points=2,
             ),
@@ -62,13 +66,13 @@ def huber_constant(draw: Draw) -> Problem:
                 (mean([d**2 / 2 for d in r]), "Beyond δ the loss is linear."),
             ),
         ],
-        rf"""The loss is convex, so $c$ is best when the pulls, the residuals clipped to
-        $\pm\delta$, add up to 0. Guess that only {listing(inliers)} lie within $\delta$ of
-        $c$. The rest then pull by ${side * delta:+}$ in all, which the residuals of these
-        three must cancel:
+        rf"""The loss is convex, so $c$ is best when the pseudo-residuals, which are the
+        residuals clipped to $\pm\delta$, add up to 0. Guess that only {listing(inliers)}
+        lie within $\delta$ of $c$. The pseudo-residuals of the other readings then add up
+        to ${side * delta:+}$, which the residuals of these three must cancel:
         $$c = {frac(add([*inliers, side * delta]), 3)} = {c}$$
         The residuals confirm the guess:
-        {table(["$r$", *r], ["Pull", *pulls], ["Loss", *losses])}
+        {table(["$r$", *r], ["Pseudo-residual", *pseudo], ["Loss", *losses])}
         $$\hat R(c) = {frac(total(losses), n)} = {tex(risk)}$$""",
         y=y,
         delta=delta,
@@ -110,7 +114,7 @@ def quantile_costs(draw: Draw) -> Problem:
                 (risk * n, "That is the total. Divide by the number of days."),
             ),
         ],
-        rf"""The level is the cost of too few, as a share of both costs:
+        rf"""The level is the cost of a missing cake, as a share of the sum of both costs:
         $$\alpha = {frac(short, add([short, spare]))} = {tex(alpha)}$$
         Sort the days: {listing(ordered)}. As $n\alpha={tex(n * alpha)}$ is not whole, round
         it up: the $\alpha$-quantile has rank {rank}, so $c={c}$. Over all days, the

@@ -112,7 +112,8 @@ def cost_threshold(draw: Draw) -> Problem:
                 (max(costs), "That is the expected cost of the other decision."),
             ),
         ],
-        rf"""Passing loses when the payment is fraudulent, blocking when it is honest:
+        rf"""Passing has a cost if the payment is fraudulent, and blocking has a cost if it
+        is honest:
         $$\text{{pass}} = {weighted([eta], [miss])} = {tex(costs[0])}$$
         $$\text{{block}} = {weighted([1 - eta], [alarm])} = {tex(costs[1])}$$
         So {["pass", "block"][stop]} it. The two are equal where

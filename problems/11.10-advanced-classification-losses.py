@@ -51,7 +51,10 @@ def margin_minimizers(draw: Draw) -> Problem:
                 a > b,
                 ("−1", "That is the minimizer when η < ½."),
                 ("+1", "That is the minimizer when η > ½."),
-                ("2η − 1", f"The hinge loss forgets η. {tip}"),
+                (
+                    "2η − 1",
+                    f"The best hinge score depends only on which label is likelier. {tip}",
+                ),
             ),
             number(
                 "The least expected hinge loss",

@@ -31,21 +31,21 @@ def log_constant(draw: Draw) -> Problem:
     bits = draw.shuffled(draw.pick(shapes))
     n, names = 2 ** max(bits) * draw.integer(2, 6), "ABCDE"[: len(bits)]
     shares = [Fraction(1, 2**j) for j in bits]
-    counts, law = (
+    counts, truth = (
         [n * share for share in shares],
         [k / 20 for k in draw.split(20, len(bits))],
     )
-    fitted, risk = dot(shares, bits), dot(law, bits)
+    fitted, risk = dot(shares, bits), dot(truth, bits)
     return problem(
-        rf"""A sample of labels has these counts. The last row is the true law.
-        {table(["Class", *names], ["Count", *counts], ["Probability", *law])}
+        rf"""A sample of labels has these counts. The last row is the true distribution.
+        {table(["Class", *names], ["Count", *counts], ["Probability", *truth])}
         A constant forecast $\hat\theta$ of the class probabilities is fitted by minimizing
         the sample's mean log loss $-\log\theta_y$.""",
         [
             number(
                 r"$\hat\theta_A+\hat\theta_B$",
                 total(shares[:2]),
-                (total(law[:2]), "The fit sees only the sample."),
+                (total(truth[:2]), "The fit sees only the sample."),
             ),
             number(
                 r"The $k$ for which its mean loss on the sample is $k\log2$",
@@ -56,7 +56,10 @@ def log_constant(draw: Draw) -> Problem:
             number(
                 r"The $k$ for which its expected loss on a new label is $k\log2$",
                 risk,
-                (fitted, "That is the training loss. New labels follow the true law."),
+                (
+                    fitted,
+                    "That is the training loss. New labels follow the true distribution.",
+                ),
                 (mean(bits), "Weight each class by its true probability."),
             ),
         ],
@@ -66,11 +69,11 @@ def log_constant(draw: Draw) -> Problem:
         A share of $2^{{-j}}$ has the loss $j\log2$, and here $j$ is {listing(bits)}. Weight
         these by the shares for the sample,
         $$k = {weighted(map(ratio, shares), bits)} = {tex(fitted)}$$
-        and by the true law for a new label:
-        $$k = {weighted(law, bits)} = {tex(risk)}$$""",
+        and by the true distribution for a new label:
+        $$k = {weighted(truth, bits)} = {tex(risk)}$$""",
         decimals=3,
         counts=counts,
-        law=law,
+        truth=truth,
     )
 
 

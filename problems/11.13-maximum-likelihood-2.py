@@ -99,7 +99,7 @@ def tube_density(draw: Draw) -> Problem:
     )
 
 
-@family("Choosing a law and a link", "11.13", "noise-poisson", minutes=7)
+@family("Choosing a distribution and a link", "11.13", "noise-poisson", minutes=7)
 def count_model(draw: Draw) -> Problem:
     waits, sizes, means = draw.verdict(2), draw.distinct(2, 3, 5), draw.distinct(2, 3, 12)
     unit = Fraction(1, 2) if waits else Fraction(1)
@@ -109,8 +109,11 @@ def count_model(draw: Draw) -> Problem:
     ]
     require(not waits or any(v.denominator > 1 for v in groups[0]))
     key = means[1] / means[0]
-    what = ["the number of calls in an hour", "the minutes between two calls"]
-    law = ["Counts call for the Poisson law", "Positive times call for the exponential law"]
+    what = ["the number of calls in an hour", "the minutes that a call lasts"]
+    suits = [
+        "The Poisson distribution suits counts",
+        "The gamma distribution suits durations",
+    ]
     loss = ["e^f-yf", "f+ye^{-f}"][waits]
     return problem(
         rf"""A hotline records $y$, {what[waits]}, on weekdays ($x=0$) and on weekends
@@ -118,17 +121,23 @@ def count_model(draw: Draw) -> Problem:
 
         Weekdays: {listing(groups[0])}. Weekends: {listing(groups[1])}.
 
-        A link turns the mean of $y$ into $f=\theta_0+\theta_1x$. Choose a law that suits
-        such data and a link that gives a valid mean for every $\theta$. Then fit $\theta$
-        by maximum likelihood.""",
+        A link turns the mean of $y$ into $f=\theta_0+\theta_1x$. Choose a distribution that
+        suits such data and a link that gives a valid mean for every $\theta$. Then fit
+        $\theta$ by maximum likelihood.""",
         [
             choice(
                 "The model",
                 waits,
-                ("Poisson law, log link", "This suits counts: 0, 1, 2 and so on."),
-                ("Exponential law, log link", "This suits positive, continuous values."),
-                ("Poisson law, identity link", "This link allows a negative mean."),
-                ("Bernoulli law, logit link", "This suits outcomes that are 0 or 1."),
+                ("Poisson distribution, log link", "This suits counts: 0, 1, 2 and so on."),
+                ("Gamma distribution, log link", "This suits positive, continuous values."),
+                (
+                    "Poisson distribution, identity link",
+                    "This link allows a negative mean.",
+                ),
+                (
+                    "Bernoulli distribution, logit link",
+                    "This suits outcomes that are 0 or 1.",
+                ),
             ),
             number(
                 r"$e^{\hat\theta_0}$",
@@ -143,9 +152,9 @@ def count_model(draw: Draw) -> Problem:
                 (means[1], "That is the weekends' mean, which includes the intercept."),
             ),
         ],
-        rf"""{law[waits]}, and the log link keeps the mean $e^f$ positive. Up to a term
-        without $f$, the negative log-likelihood is ${loss}$. Summed over a group, its
-        derivative is 0 where $e^f$ is the group's mean:
+        rf"""{suits[waits]}, and the log link keeps the mean $e^f$ positive. Up to a
+        positive factor and a term without $f$, the negative log-likelihood is ${loss}$.
+        Summed over a group, its derivative is 0 where $e^f$ is the group's mean:
         $$e^{{\theta_0}} = {frac(add(groups[0]), sizes[0])} = {means[0]}$$
         $$e^{{\theta_0+\theta_1}} = {frac(add(groups[1]), sizes[1])} = {means[1]}$$
         $$e^{{\theta_1}} = {frac(means[1], means[0])} = {tex(key)}$$""",

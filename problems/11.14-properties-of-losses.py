@@ -77,18 +77,18 @@ def separation(draw: Draw) -> Problem:
     )
 
 
-@family("How hard does an outlier pull?", "11.14", "props-growth", minutes=5)
+@family("The pseudo-residual of an outlier", "11.14", "props-growth", minutes=5)
 def outlier_pull(draw: Draw) -> Problem:
     c, k, sign = draw.whole(1, 6), draw.pick([2, 3, 7]), draw.pick([-1, 1])
     r, delta, f = sign * k * c, draw.whole(1, 6), draw.whole(45, 90)
     require(delta < abs(r))
-    cauchy, loss = r / (1 + k**2), "That is the loss. The pull is a derivative."
-    toward = "The pull points toward y, so it has the sign of the residual."
+    cauchy, loss = r / (1 + k**2), "That is the loss. The pseudo-residual is a derivative."
+    toward = "The pseudo-residual points toward y, so it has the sign of the residual."
     return problem(
         rf"""A model predicts $f={f}$ where $y={f + r}$.
 
-        With $r=y-f$, find the pull $-\partial L/\partial f$ of this point under each
-        loss.""",
+        With $r=y-f$, find the pseudo-residual $-\partial L/\partial f$ of this point under
+        each loss.""",
         [
             number(
                 "The L2 loss $r^2$",
@@ -103,7 +103,7 @@ def outlier_pull(draw: Draw) -> Problem:
                 sign * delta,
                 (delta * (abs(r) - delta / 2), loss),
                 (-sign * delta, toward),
-                (r, "Beyond δ the loss is linear, so the pull stops growing."),
+                (r, "Beyond δ the loss is linear, so the pseudo-residual stops growing."),
             ),
             number(
                 rf"The Cauchy loss $\frac{{c^2}}{{2}}\log(1+r^2/c^2)$ with $c={c}$",
@@ -114,11 +114,12 @@ def outlier_pull(draw: Draw) -> Problem:
         ],
         rf"""The residual is $r={r}$.
 
-        Since $r$ falls as $f$ rises, the pull is $L'(r)$. Under L2 it grows with $r$:
+        Since $r$ falls as $f$ rises, the pseudo-residual is $L'(r)$. Under the L2 loss it
+        grows with $r$:
         $$2r = {2 * r}$$
-        Huber caps it at $\pm\delta$, and here $|r|>\delta$:
+        The Huber loss caps it at $\pm\delta$, and here $|r|>\delta$:
         $$\delta\operatorname{{sign}}(r) = {sign * delta}$$
-        Under Cauchy it fades for large $|r|$:
+        Under the Cauchy loss it tends to 0 for large $|r|$:
         $$\frac{{r}}{{1+r^2/c^2}} = {frac(r, f"1 + {k}^2")} = {tex(cauchy)}$$""",
         y=f + r,
         f=f,
@@ -142,7 +143,7 @@ def link_curvature(draw: Draw) -> Problem:
                 "$L'(f)$",
                 slope,
                 (2 * (m - y), "The chain rule adds a factor exp(f)."),
-                (-slope, "That is the pull, the negative derivative."),
+                (-slope, "That is the pseudo-residual, the negative derivative."),
             ),
             number(
                 "$L''(f)$",
@@ -163,8 +164,8 @@ def link_curvature(draw: Draw) -> Problem:
         $$L'' = {2 * m} \cdot ({2 * m} - {y}) = {curvature}$$
         So $L$ is {["concave", "convex"][convex]} here.
 
-        It is concave wherever $\mu<y/2$: a convex loss need not stay convex behind a
-        link.""",
+        It is concave wherever $\mu<y/2$: a convex loss need not stay convex when a link is
+        put into it.""",
         y=y,
         m=m,
     )

@@ -49,7 +49,7 @@ def bias_variance(draw: Draw) -> Problem:
                 variance,
                 (
                     variance * n / (n - 1),
-                    "The list is the whole law: divide by its length.",
+                    "The list holds every possible prediction, so divide by its length.",
                 ),
                 (variance + bias**2, "Measure from the mean prediction, not the truth."),
             ),

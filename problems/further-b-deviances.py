@@ -55,8 +55,9 @@ def deviance_rate(draw: Draw) -> Problem:
 @family("A Newton leaf for counts", "B", "dev-leaf", minutes=6)
 def poisson_leaf(draw: Draw) -> Problem:
     y, mu, ridge = draw.wholes(4, 0, 9), draw.wholes(4, 1, 6), draw.among("1 2 4 5 10")
-    pull, curvature = 2 * (total(y) - total(mu)), 2 * total(mu)
-    leaf, factor = pull / (curvature + ridge), total(y) / total(mu)
+    pseudo, curvature = 2 * (total(y) - total(mu)), 2 * total(mu)
+    top, bottom = f"2({total(y)} - {total(mu)})", add([weighted([2], [total(mu)]), ridge])
+    leaf, factor = pseudo / (curvature + ridge), total(y) / total(mu)
     require(0.5 <= factor <= 2)
     data = table(["$y$", *y], [r"$\mu$", *mu])
     return problem(
@@ -69,9 +70,9 @@ def poisson_leaf(draw: Draw) -> Problem:
                 rf"""The $w$ after one Newton step from 0 on that sum plus the penalty
                    $\lambda w^2/2$, with $\lambda={ridge}$""",
                 leaf,
-                (pull / curvature, "The penalty adds λ to the curvature."),
+                (pseudo / curvature, "The penalty adds λ to the curvature."),
                 (
-                    pull / (curvature + 2 * ridge),
+                    pseudo / (curvature + 2 * ridge),
                     "The deviance has a factor 2; λ has none.",
                 ),
                 (-leaf, "Newton's step goes against the gradient."),
@@ -85,12 +86,12 @@ def poisson_leaf(draw: Draw) -> Problem:
         ],
         rf"""The counts add up to {total(y)} and the means to {total(mu)}.
 
-        Each case has the pull $2(y-\mu)$ and the curvature $2\mu$. Newton's step divides
-        the total pull by the total curvature, to which the penalty adds $\lambda$:
-        $$w
-        = {frac(f"2({total(y)} - {total(mu)})", add([weighted([2], [total(mu)]), ridge]))}
-        = {tex(leaf)}$$
-        At the exact minimizer the pulls cancel, so the new means add up to the counts:
+        Each case has the pseudo-residual $2(y-\mu)$ and the curvature $2\mu$. Newton's step
+        divides the total pseudo-residual by the total curvature, to which the penalty adds
+        $\lambda$:
+        $$w = {frac(top, bottom)} = {tex(leaf)}$$
+        At the exact minimizer the pseudo-residuals add up to 0, so the new means add up to
+        the counts:
         $$e^w = {frac(total(y), total(mu))} = {tex(factor)}$$""",
         decimals=3,
         y=y,

@@ -52,10 +52,10 @@ def interval_score(draw: Draw) -> Problem:
                 (alpha / 2, "That is the level of the lower end."),
             ),
         ],
-        rf"""Every day pays the width. One outcome is below the interval by {misses[0]}, and
-        one above it by {misses[1]}:
+        rf"""Every day's score includes the width. One outcome is below the interval by
+        {misses[0]}, and one above it by {misses[1]}:
         $${span} + {frac(2, alpha)} \cdot {frac(add(misses), len(y))}
-        = {tex(span + penalty)}$$
+         = {tex(span + penalty)}$$
         Raising $u$ costs 1 per unit and saves $2/\alpha$ whenever $y>u$. The two balance at
         $P(y>u)=\alpha/2$, so the level is
         $$1 - {frac(alpha, 2)} = {tex(level)}$$""",
@@ -80,7 +80,8 @@ def conformal_interval(draw: Draw) -> Problem:
         the interval ${f}\pm q$, for a coverage of at least {tex(1 - alpha)}.
 
         Here $q$ is the $k$th smallest error, with the least $k$ that guarantees this
-        coverage. All cases are i.i.d., and ties have probability 0.""",
+        coverage. All cases are independent draws from one distribution, and ties have
+        probability 0.""",
         [
             number(
                 "The upper end of the interval",

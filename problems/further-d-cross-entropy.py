@@ -87,8 +87,8 @@ def class_weights(draw: Draw) -> Problem:
             ),
         ],
         rf"""With true probabilities $\eta_k$, the risk is $-\sum_kw_k\eta_k\log\pi_k$: a
-        multiple of the plain cross-entropy for a law proportional to $w_k\eta_k$. That law
-        is the best output.
+        multiple of the plain cross-entropy for a distribution proportional to $w_k\eta_k$.
+        That distribution is the best output.
 
         The products are {listing(products)}, and that of {"ABC"[top]} is the largest.
         $$\pi_A = {frac(products[0], add(products))} = {tex(best)}$$""",

@@ -65,7 +65,7 @@ def read(text: str) -> Tree:
     if len(text) > LONGEST:
         raise ValueError(f"A formula may have {LONGEST} characters, not {len(text)}.")
     # The underscore makes `lambda` a name like any other.
-    source = re.sub(r"\b[A-Za-z]\w*", r"\g<0>_", " ".join(text.split()))
+    source = re.sub(r"\b[^\W\d]\w*", r"\g<0>_", " ".join(text.split()))
     try:
         return _tree(
             ast.parse(source.replace("^", "**").replace("−", "-"), mode="eval").body
@@ -124,7 +124,7 @@ def _combine(sign: str, left: Tree, right: Tree) -> Tree:
     if isinstance(left, Fraction) and isinstance(right, Fraction):
         if sign != "^":
             return _ARITHMETIC[sign](left, right)
-        if right.denominator == 1 and abs(right) <= 9 and abs(left) < 10**6:
+        if right.denominator == 1 and abs(right) <= 9 and len(str(left)) < 12:
             return left ** int(right)
     match sign, left, right:
         case ("+" | "-", _, 0) | ("*" | "/" | "^", _, 1):
@@ -330,6 +330,10 @@ def symbol_latex(name: str) -> str:
     return name if len(name) == 1 else rf"\mathrm{{{name}}}"
 
 
+# What Python makes of \alpha, \bar, \frac, \rho, \theta, \var or \nabla in a plain string.
+_ESCAPE = re.compile("(?:[\a\b\f\r\v]|(?<![\n\t])\t)[a-z]+|\nabla")
+
+
 def printed(text: str) -> str:
     r"""Turn what stands in backticks, inside the dollars of a text, into LaTeX.
 
@@ -338,6 +342,15 @@ def printed(text: str) -> str:
     >>> print(printed("So $L = `1*(y - c)^2/2 = 2*log(eta)`$, says `code`."))
     So $L = \frac{(y - c)^{2}}{2} = 2 \log \eta$, says `code`.
     """
+
+    if lost := _ESCAPE.search(text):
+        command = lost[0].encode("unicode_escape").decode()
+        for code, letter in (("x07", "a"), ("x08", "b"), ("x0b", "v"), ("x0c", "f")):
+            command = command.replace(code, letter)
+        raise ValueError(
+            f"Python has swallowed the backslash of {command}. "
+            'Put an r before the text, as in r"..." or rf"...".'
+        )
 
     def inside(math: re.Match[str]) -> str:
         return re.sub(r"`([^`]+)`", lambda typed: chain(typed[1]), math[0])
@@ -349,5 +362,6 @@ def chain(text: str) -> str:
     return " = ".join(dict.fromkeys(latex(read(piece)) for piece in text.split("=")))
 
 
+@functools.lru_cache(maxsize=4096)
 def one_line(text: str) -> str:
     return " ".join(printed(text).split())

@@ -170,7 +170,7 @@ def formula(
     wrong = [(_read(str(text), listed), why) for text, why in slips]
     printed = latex(tree, {symbol.name: symbol.latex for symbol in listed})
     result = f"${left} = {printed}$" if left else f"${printed}$"
-    prompt, on_paper = one_line(prompt), f"Show that {show} {result}."
+    prompt, on_paper = one_line(prompt), f"Show that {one_line(show)} {result}."
     if free:
         names = " or ".join(f"${s.latex}$" for s in listed if s.name in free)
         prompt += f" You may drop terms that do not depend on {names}."
@@ -211,7 +211,8 @@ def find_the_error(
     Line i reads ``lefts[i] = shown[i]``. A left side is LaTeX, and the others are plain
     text. The false line is the first in which `shown` differs from `right`.
     """
-    false = [a != b for a, b in zip(map(read, right), map(read, shown), strict=True)]
+    pairs = zip(right, shown, strict=True)
+    false = [a != b and not formula("", a, symbols=symbols).accepts(b) for a, b in pairs]
     if not any(false):
         raise ValueError("No line is false: the lines shown are the right ones.")
     key = false.index(True)
@@ -331,11 +332,15 @@ def _spread(symbols: tuple[Symbol, ...], turn: int) -> list[Sample]:
     A range around 0 gives half of them to each sign, however short one side is.
     """
     draw, columns = Draw("samples", turn), []
+    # Only the search for rare branches goes near the ends, where rounding errors are large.
+    edge = 1 if turn > 3 else 100
     for _, _, low, high in symbols:
         sides = [(low, 0.0), (0.0, high)] if low < 0 < high else [(low, high)]
         count = SAMPLES // len(sides)
         column = [
-            float(f"{a + (b - a) * (i + draw.integer(100, 900) / 1009) / count:.9g}")
+            float(
+                f"{a + (b - a) * (i + draw.integer(edge, 1009 - edge) / 1009) / count:.9g}"
+            )
             for a, b in sides
             for i in range(count)
         ]

@@ -181,6 +181,8 @@ def problem(
             raise Redraw(
                 f"A slip of {part.prompt!r} is too close to the key or another slip."
             )
+        if isinstance(part, Number) and 0 < abs(float(part.key)) <= tolerance:
+            raise Redraw(f"The key of {part.prompt!r} would pass for 0. Raise `decimals`.")
     if any(isinstance(part, Number) for part in parts):
         statement += f"\n\nRound only final answers, to {decimals} decimals where needed."
     return Problem(

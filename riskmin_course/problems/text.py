@@ -2,11 +2,13 @@
 
 import functools
 import re
+import textwrap
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import groupby, pairwise
 
 Real = Fraction | int | float
-Term = Fraction | int | str  # A string is TeX already.
+Term = Real | str  # A string is TeX already.
 
 E, VAR = r"\mathbb{E}", r"\operatorname{Var}"
 LINE = 35  # Printed characters in a line of a formula.
@@ -18,6 +20,8 @@ def tex(value: Term) -> str:
     >>> print(tex(Fraction(3, 8)), tex(Fraction(-14, 3)))
     0.375 -\frac{14}{3}
     """
+    if isinstance(value, float):
+        return f"{round(value, 9) + 0:.9f}".rstrip("0").rstrip(".")
     if isinstance(value, str) or value.denominator == 1:
         return str(value)
     if 10_000 % value.denominator == 0:
@@ -103,22 +107,47 @@ def _cell(value: Term) -> str:
 def typeset(text: str, decimals: int) -> str:
     """Turn an indented text into Markdown: a line a paragraph, and each formula laid out.
 
-    A ``$$`` formula is a chain of steps joined by ``" = "``, so write an equals sign within
-    a step without spaces. A step that repeats the last is dropped, a final fraction gets
-    its decimal value, and a long chain is broken into lines.
+    A ``$$`` formula is a chain of steps joined by ``" = "`` outside all brackets. A step
+    that repeats the last is dropped, a final fraction gets its decimal value, and a long
+    chain is broken into lines.
     """
-    blocks = []
-    for i, piece in enumerate(text.split("$$")):
-        if i % 2:
-            blocks.append(f"$$\n{_chain(' '.join(piece.split()), decimals)}\n$$")
-            continue
-        for paragraph in filter(None, map(str.strip, re.split(r"\n\s*\n", piece))):
-            blocks.append(paragraph if paragraph[0] == "|" else " ".join(paragraph.split()))
+    blocks: list[str] = []
+    for i, piece in enumerate(re.split(r"(?s)( *```.*?```|\$\$.*?\$\$)", text)):
+        if i % 2 == 0:
+            blocks += map(_paragraph, filter(str.strip, re.split(r"\n\s*\n", piece)))
+        elif piece.startswith("$$"):
+            blocks.append(f"$$\n{_chain(' '.join(piece[2:-2].split()), decimals)}\n$$")
+        else:
+            blocks.append(textwrap.dedent(piece))
     return "\n\n".join(blocks)
 
 
+def _paragraph(text: str) -> str:
+    """Join the lines of prose, and keep those of a table or a list apart."""
+    joined, listed = "", False
+    for line in text.strip().splitlines():
+        line = " ".join(line.split())
+        marked = re.match(r"\||(?:[-*]|\d+\.) ", line)
+        # In the middle of a sentence, a line may begin with such a mark by chance.
+        listed = listed or bool(marked and joined[-1:] in ("", ":", ".", "?"))
+        joined += ("\n" if marked and listed else " ") + line
+    return joined[1:]
+
+
+def _outside_brackets(pattern: str, formula: str) -> list[re.Match[str]]:
+    def depth(head: str) -> int:
+        opened = sum(map(head.count, ["(", "{", "[", r"\left", r"\lvert"]))
+        return opened - sum(map(head.count, [")", "}", "]", r"\right", r"\rvert"]))
+
+    return [m for m in re.finditer(pattern, formula) if depth(formula[: m.start()]) == 0]
+
+
 def _chain(formula: str, decimals: int) -> str:
-    first, *steps = dict.fromkeys(formula.split(" = "))
+    if re.search(r"\\begin|\\q?quad|\\\\", formula):  # Its author has laid it out.
+        return formula
+    cuts = [0, *(m.end() for m in _outside_brackets(" = ", formula)), len(formula)]
+    pieces = (formula[a:b].removesuffix(" = ") for a, b in pairwise(cuts))
+    first, *steps = (piece for piece, _ in groupby(pieces))
     steps = [f"= {step}" for step in steps]
     if steps and (end := re.fullmatch(r"= (-?)\\frac\{(\d+)\}\{(\d+)\}", steps[-1])):
         value = Fraction(f"{end[1]}{end[2]}/{end[3]}")
@@ -144,10 +173,9 @@ def _wrap(line: str, room: int) -> str:
     """Break a long sum before a sign that stands outside all brackets."""
     if width(line) <= room:
         return line
-    for plus in reversed(list(re.finditer(r" [-+] ", line))):
-        head, tail = line[: plus.start()], line[plus.start() :]
-        closed = sum(map(head.count, "({[")) == sum(map(head.count, ")}]"))
-        if closed and width(head) <= room:
+    for sign in reversed(_outside_brackets(" [-+] ", line)):
+        head, tail = line[: sign.start()], line[sign.start() :]
+        if width(head) <= room:
             return rf"{head} \\ &\quad{_wrap(tail, room - 2)}"
     return line
 

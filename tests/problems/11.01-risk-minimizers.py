@@ -19,10 +19,10 @@ from tests.problems.oracles import (
 
 @pinned("30 variants, e8360e60fe638f19")
 def bayes_risk(p, means, variances, n):
-    y = means[:, None] + np.sqrt(variances)[:, None] * [-1, 1]  # A law with these moments.
+    y = means[:, None] + np.sqrt(variances)[:, None] * [-1, 1]  # It has these moments.
     bayes = p @ [best(L2, row)[1] for row in y]
     c, risk = best(L2, y.ravel(), np.repeat(p, 2))
-    # The law of the sample's sum, through the counts of the four values.
+    # The distribution of the sample's sum, through the counts of the four values.
     counts = np.array(list(product(range(int(n) + 1), repeat=3)))
     counts = np.c_[counts, n - counts.sum(axis=1)]
     counts = counts[counts[:, 3] >= 0]

@@ -7,12 +7,12 @@ from tests.problems.oracles import derivatives, on_simplex, pinned, positive, ro
 
 
 @pinned("30 variants, b0d4891b339f06c6")
-def log_constant(counts, law):
+def log_constant(counts, truth):
     theta = on_simplex(counts)
     return (
         theta[:2].sum(),
         -np.average(np.log2(theta), weights=counts),
-        -law @ np.log2(theta),
+        -truth @ np.log2(theta),
     )
 
 

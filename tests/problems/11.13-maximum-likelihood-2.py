@@ -38,10 +38,9 @@ def tube_density(tube, above, below):
 def count_model(waits, groups):
     y, x = np.concatenate(groups), np.repeat([0, 1], [len(group) for group in groups])
     assert np.all(y == y.round()) != waits
-    # The exponential law is a gamma law.
     fit = rm.fit_linear(GAMMA if waits else POISSON, x, y)
-    law = "Exponential law, log" if waits else "Poisson law, log"
-    return law, exp(fit.intercept), exp(fit.coef[0])
+    model = f"{'Gamma' if waits else 'Poisson'} distribution, log"
+    return model, exp(fit.intercept), exp(fit.coef[0])
 
 
 @pinned("30 variants, ab8b18cd704a7b92")

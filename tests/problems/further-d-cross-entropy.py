@@ -11,8 +11,8 @@ def label_smoothing(g, rho, eta, seen):
     targets = (1 - rho) * np.eye(int(g)) + rho / g
 
     def output(eta):
-        law = np.r_[eta, np.full(int(g) - 1, (1 - eta) / (g - 1))]
-        return on_simplex(law @ targets)[0]
+        truth = np.r_[eta, np.full(int(g) - 1, (1 - eta) / (g - 1))]
+        return on_simplex(truth @ targets)[0]
 
     return output(eta), brentq(lambda eta: output(eta) - seen, 0, 1, xtol=1e-7)
 

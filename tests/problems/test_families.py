@@ -20,6 +20,7 @@ from riskmin_course.problems import (
     Proof,
     expressions,
     load_families,
+    number,
     tex,
 )
 from riskmin_course.problems.text import LINE, width
@@ -226,7 +227,8 @@ def test_no_slip_passes_for_the_key_and_no_text_is_broken(name):
                 assert all(np.diff(values) > 2 * problem.tolerance)
                 assert part.key == 0 or abs(part.key) > problem.tolerance, problem
         assert any(getattr(part, "slips", True) for part in problem.parts)
-    for text in {text for problem in problems(name) for text in texts(problem)}:
+    printed = {getattr(part, "on_paper", "") for p in problems(name) for part in p.parts}
+    for text in printed | {text for problem in problems(name) for text in texts(problem)}:
         assert text.count("$") % 2 == 0 and text.count("{") == text.count("}"), text
         # A fraction that skipped `tex`, a float's tail, two signs in a row, or raw text.
         assert not re.search(r"Fraction|\d\.\d{5}|[-+] ?[-+] ?\d|`", text), text
@@ -254,7 +256,12 @@ def test_no_key_is_common(name):
 
 
 @families("derivation")
-def test_a_derivation_has_enough_statements_for_the_site_sheets_moodle_and_exams(name):
+def test_there_are_enough_statements_for_the_site_sheets_moodle_and_exams(
+    name, monkeypatch
+):
+    # The formulas take nearly all the time, and they are not what is counted.
+    blank = number("", 0)
+    monkeypatch.setitem(FAMILIES[name].write.__globals__, "formula", lambda *_, **__: blank)
     assert len({problem.statement for problem in FAMILIES[name].variants(200)}) == 200
 
 
