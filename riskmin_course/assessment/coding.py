@@ -12,8 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from riskmin.notebook.exercises import seal
+
 from ..errors import Refusal
 from ..source import Cell, Coding, Exercise, Page, flat_markdown
+from ..source.course import PRIVATE
 from ..source.python import read_python
 from . import nbgrader_cells as nbgrader
 from .items import stated_points, title_of
@@ -42,7 +45,7 @@ def lift(page: Page, exercise: Exercise, name: str, seed: int, *, graded: bool) 
             "defines the function into its {solution}. For a copy without solutions, name "
             "the full course with --book DIR."
         )
-    hidden = [c for c in coding.hidden if graded and "hidden_cases" in c.python.defines]
+    hidden = _hidden_cells(coding) if graded else []
     needs = [coding.stub.source, coding.check.source, coding.solution]
     given = _earlier_code(page, coding, needs + [cell.source for cell in hidden])
     files = _data_files(page, [*given, coding.stub.source, coding.check.source])
@@ -71,6 +74,16 @@ def lift(page: Page, exercise: Exercise, name: str, seed: int, *, graded: bool) 
             "need a value that earlier cells change, set it in the cell of the cases."
         ) from error
     return Lifted(cells, files, points, bool(hidden))
+
+
+def _hidden_cells(coding: Coding) -> list[Cell]:
+    """Return the solution's cells that lead to `hidden_cases`, and not its other checks."""
+    wanted, found = {"hidden_cases"}, []
+    for cell in reversed(coding.hidden):
+        if wanted & cell.python.defines:
+            found.append(cell)
+            wanted |= cell.python.uses
+    return found[::-1]
 
 
 def _earlier_code(page: Page, coding: Coding, needs: list[str]) -> list[str]:
@@ -124,7 +137,7 @@ def _data_files(page: Page, codes: list[str]) -> dict[str, bytes]:
         for name in sorted(names)
         if os.path.isfile(folder / name)
         and not os.path.isabs(name)
-        and ".." not in Path(name).parts
+        and not {"..", PRIVATE} & set(Path(name).parts)
         and Path(name).suffix not in (".ipynb", ".md")  # A page holds solutions.
     }
 
@@ -185,15 +198,20 @@ def _tried_tests(
         for code in (*key, tests, *(cell.source for cell in hidden)):
             run(code)
         if hidden:
-            cases = names["hidden_cases"]
-            if hasattr(cases, "sealed"):  # A recipe, which draws cases anew for each seed.
-                sealed = cases.sealed(names[coding.function], 1 + abs(seed))
-                tests += f'\n\nhidden_cases = """{sealed}"""'
-            else:
-                tests += "".join(f"\n\n{cell.source}" for cell in hidden)
+            tests += f"\n\n{_hidden_code(coding.function, hidden, names, seed)}"
             tests += f"\ncheck_exercise({coding.function}, hidden_cases, strict=True)"
             run(tests)
     return tests
+
+
+def _hidden_code(function: str, cells: list[Cell], names: dict[str, Any], seed: int) -> str:
+    """Return code that sets `hidden_cases`, given the `names` that running the key left."""
+    cases, code = names["hidden_cases"], "\n\n".join(cell.source for cell in cells)
+    if hasattr(cases, "sealed"):  # A recipe, which draws other cases for each seed.
+        return f'hidden_cases = """{cases.sealed(names[function], 1 + abs(seed))}"""'
+    if re.search(rf"\b{function}\(", code):  # It would ask the student's own function.
+        return f'hidden_cases = """{seal(cases, {})}"""'
+    return code
 
 
 def _strict(code: str) -> str:

@@ -6,6 +6,7 @@ one share for every section, and keeps the one with the fewest flaws.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import Refusal
@@ -57,37 +58,32 @@ def choose(
 ) -> list[Item]:
     """Return those of `offered` that go with the lecturer's `picks`, in their order.
 
-    With `cover`, every section gets a problem. Without it, as many do as fit.
+    With `cover`, a problem for every section matters more than even shares and a full
+    time. Without it, it matters less.
     """
     draw, start = Draw("exam", seed), bundle(picks)
     sections = {
         key: _bundles(draw.shuffled(item for item in offered if item.section == key))
         for key in dict.fromkeys(item.section for item in offered)
     }
-    owed = {
-        key: min(b.points for b in bundles if b.items)
-        for key, bundles in sections.items()
-        if cover and key not in start.shares
-    }
-    if (least := start.points + sum(owed.values())) > minutes:
-        raise Refusal(
-            f"With a problem from each of these sections, the exam takes at least {least} "
-            "minutes. Allow more --minutes, or choose fewer --sections."
-        )
 
     def flaws(exam: Bundle) -> tuple[float, ...]:
         shares = exam.shares.values()
+        is_short_of_derivations = exam.derived < DERIVED * exam.points
         return (
             not exam.items,
-            exam.derived < DERIVED * exam.points,
+            is_short_of_derivations,
+            len(sections.keys() - exam.shares.keys()) if cover else 0,
             exam.excess,
             max(0, FULL * minutes - exam.points),
+            -exam.derived if is_short_of_derivations else 0,
             exam.derived > (1 - DERIVED / 2) * exam.points,  # It has too few calculations.
             -len(shares),
-            minutes - exam.points + max(shares, default=0) - min(shares, default=0),
+            # Coarse, or every seed would give the same kinds of problem.
+            (minutes - exam.points + max(shares, default=0) - min(shares, default=0)) // 3,
         )
 
-    search = _Search(sections, start, owed, minutes, draw)
+    search = _Search(sections, start, minutes, draw)
     best = min((search.attempt() for _ in range(TRIES)), key=flaws)
     if not best.items:
         shortest = min(item.points for item in offered)
@@ -110,18 +106,28 @@ def _bundles(items: Sequence[Item]) -> list[Bundle]:
 class _Search:
     sections: dict[str, list[Bundle]]
     start: Bundle
-    owed: dict[str, int]  # The least time that each section which must appear needs.
     minutes: int
     draw: Draw
+
+    @cached_property
+    def owed(self) -> dict[str, int]:
+        """The least time that each section needs, if there is time for them all."""
+        least = {
+            key: min(b.points for b in bundles if b.items)
+            for key, bundles in self.sections.items()
+            if key not in self.start.shares
+        }
+        return least if self.start.points + sum(least.values()) <= self.minutes else {}
 
     def attempt(self) -> Bundle:
         fair = self.minutes // max(1, len(self.sections)) + 1
         lowest = self.draw.pick([1, max(1, fair - 3)])
         aim = self.draw.integer(lowest, max(fair + 3, 12))
         wanted = self.draw.integer(40, 70) / 100  # The share for deriving.
-        exam, given, kept = self.start, self.start.shares, sum(self.owed.values())
+        owed = self.draw.pick([{}, self.owed])
+        exam, given, kept = self.start, self.start.shares, sum(owed.values())
         for key in self.draw.shuffled(self.sections):
-            kept -= self.owed.get(key, 0)
+            kept -= owed.get(key, 0)
             lacking, room = aim - given.get(key, 0), self.minutes - exam.points - kept
             behind = wanted * exam.points - exam.derived
             costs = {
@@ -131,7 +137,7 @@ class _Search:
                     + self.draw.integer(0, 200) / 100
                 ): b
                 for b in self.sections[key]
-                if b.points <= room and (b.items or key not in self.owed)
+                if b.points <= room and (b.items or key not in owed)
             }
             exam = exam.joined(costs[min(costs)])
         return exam

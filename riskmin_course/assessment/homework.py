@@ -52,7 +52,8 @@ def homework(
         report.append((name, remarks))
     if not report or (lacking and sections):
         raise Refusal(
-            f"There is no coding exercise in {', '.join(lacking) or 'this course'}."
+            f"There is no coding exercise in {', '.join(lacking) or 'this course'}. "
+            "For a copy without solutions, name the full course with --book DIR."
         )
 
     config = directory / "nbgrader_config.py"

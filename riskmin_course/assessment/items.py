@@ -39,7 +39,12 @@ class Drawn:
 
     @property
     def derived(self) -> int:
-        """The points for "derive" and "show that", in the variant that has fewest."""
+        """The points for "derive" and "show that", in the variant that has fewest.
+
+        Mending one line of a given calculation is too short a derivation to count.
+        """
+        if self.family.kind == "error":
+            return 0
         return min(
             sum(
                 points

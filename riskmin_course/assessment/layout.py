@@ -13,7 +13,7 @@ from ..source import Code, Node, flat_markdown, html_blocks, html_inline
 from .items import Drawn, Fixed, Item, apportion, title_of
 from .wording import counted
 
-LINES_IN_A_BLOCK = 12  # Of room to write. More is split, so that a page can break.
+LINES_IN_A_BLOCK = 16  # Of room to write. More is split, so that a page can break.
 BLANK = '<span class="blank"></span>'
 SIGNATURE = f'<div class="name"><p>Name {BLANK} Student number {BLANK}</p></div>'
 EXAM_RULES = (
@@ -87,10 +87,11 @@ def _title(item: Item) -> str:
 
 
 def _problem(title: str, points: int, blocks: list[str]) -> str:
-    """The heading stays on one page with the first block."""
+    """No page ends inside a block, or between the heading and the first block."""
     first, *rest = blocks
-    heading = f"<h2>{title} {_points(points)}</h2>"
-    return f"<section>{_together(heading + first)}{''.join(rest)}</section>"
+    first = f"<h2>{title} {_points(points)}</h2>{first}"
+    kept = (f'<div class="together">{block}</div>' for block in (first, *rest) if block)
+    return f"<section>{''.join(kept)}</section>"
 
 
 def _drawn(item: Drawn, variant: int, is_exam: bool) -> tuple[list[str], list[str]]:
@@ -103,16 +104,17 @@ def _drawn(item: Drawn, variant: int, is_exam: bool) -> tuple[list[str], list[st
         prompt = f"{_lines(part)}<p>{letter}{_prompt(part)} {_points(points)}</p>"
         opening = "" if place else html_blocks(problem.statement)
         first, *more = _space(part, points, is_exam)
-        asked += [_together(opening + prompt + first), *more]
+        asked += [opening + prompt + first, *more]
         answered += [
-            _together(opening + prompt + _answer(part, problem.decimals)),
-            "" if isinstance(part, Proof) else html_blocks(part.solution),
-            _together(_guide(part, points, problem.decimals)),
+            opening + prompt + _answer(part, problem.decimals),
+            # A proof's steps are its marks.
+            ("" if isinstance(part, Proof) else html_blocks(part.solution))
+            + _guide(part, points, problem.decimals),
         ]
     if problem.solution:
         is_remark = all(part.solution for part in problem.parts)
-        answered += [f"<h3>{'Remark' if is_remark else 'Solution'}</h3>"]
-        answered += [html_blocks(problem.solution)]
+        heading = "Remark" if is_remark else "Solution"
+        answered.append(f"<h3>{heading}</h3>{html_blocks(problem.solution)}")
     return asked, answered
 
 
@@ -124,8 +126,8 @@ def _fixed(item: Fixed, is_exam: bool) -> tuple[list[str], list[str]]:
     stub = [Code("python", f"{exercise.coding.stub.source}\n")] if exercise.coding else []
     statement, hints = written([*exercise.statement, *stub]), written(exercise.hints)
     solution = written(exercise.solution) or "<p>The course has no solution for it.</p>"
-    asked = [statement, *_room(2 * item.points)] if is_exam else [statement, hints]
-    return asked, [statement, hints, f"<h3>Solution</h3>{solution}"]
+    first, *more = _room(2 * item.points) if is_exam else [hints]
+    return [statement + first, *more], [statement + hints, f"<h3>Solution</h3>{solution}"]
 
 
 def _lines(part: Part) -> str:
@@ -167,7 +169,7 @@ def _answer(part: Part, decimals: int) -> str:
     if isinstance(part, Number):
         answer = _value(part.key, decimals)
     elif isinstance(part, Formula):
-        answer = f"${part.left} = {part.latex}$" if part.left else f"${part.latex}$"
+        answer = rf"$\displaystyle {part.left}{' = ' * bool(part.left)}{part.latex}$"
     else:
         place, right = next((i, o) for i, o in enumerate(part.options, 1) if o.correct)
         answer = f"line {place}" if part.lines else right.text
@@ -210,10 +212,6 @@ def _value(value: Fraction | float, decimals: int) -> str:
 
 def _points(points: int) -> str:
     return f'<span class="points">{counted(points, "point")}</span>'
-
-
-def _together(block: str) -> str:
-    return f'<div class="together">{block}</div>'
 
 
 def _text(plain: str) -> str:

@@ -38,28 +38,25 @@ def moodle(
     pages = course.select(sections)
     refuse_existing([file])
     seed = given_or_drawn(seed)
-    families = [f for f in course.families.values() if f.section in pages]
-    stocks = _stocks(families, variants or VARIANTS, seed)
+    families = _gradable([f for f in course.families.values() if f.section in pages])
     asked = [(page, q) for page in pages.values() for q in page.questions if q.options]
-    if not stocks and not asked:
+    if not families and not asked:
         raise Refusal(
             "There is no quiz with a key, and no family to grade, in these sections. "
-            "A copy without solutions has neither: use the full course, with --book DIR."
+            "For a copy without solutions, name the full course with --book DIR."
         )
 
-    count = variants or VARIANTS
+    count = variants or _estimate(course, pages, families)
+    stocks = [_stock(family, count, seed) for family in families]
     content = _bank(course, pages, stocks, count, seed)
-    if variants is None and len(content) > UPLOAD_LIMIT:
-        # The size grows about evenly with the variants, on top of that of the quizzes.
-        quizzes = len(_bank(course, pages, [], 0, seed))
-        while quizzes < UPLOAD_LIMIT < len(content) and count > 1:
-            count = max(1, count * (UPLOAD_LIMIT - quizzes) // (len(content) - quizzes))
-            content = _bank(course, pages, stocks, count, seed)
+    while variants is None and len(content) > UPLOAD_LIMIT and count > 1:
+        count -= 1
+        content = _bank(course, pages, stocks, count, seed)
     write_new({file: content})
 
     own = sum(not is_published(*found) for found in asked)
     print(
-        f"Wrote {file} ({len(content) / 1e6:.1f} MB). Quiz questions: {len(asked)}, "
+        f"Wrote {file} ({len(content) // 1000:,} kB). Quiz questions: {len(asked)}, "
         f"of which {own} are your own. Problem families: {len(stocks)}. "
         f"Variants of each: {count}."
     )
@@ -73,24 +70,29 @@ def moodle(
     )
 
 
-def _stocks(families: list[Family], count: int, seed: int) -> list[Stock]:
-    stocks, proofs, guessable = [], [], []
-    for family in families:
-        if not markable(family.problem(0)):
-            proofs.append(family.name)
-        elif not family.graded:
-            guessable.append(family.name)
-        else:
-            fresh = fresh_variants(family, Pool.MOODLE, count, seed)
-            problems = filter(markable, fresh or family.public_variants())
-            stocks.append(Stock(family, list(problems), is_public=not fresh))
-    if proofs:
-        print(
-            f"Left out, since Moodle cannot mark a proof or a formula: {', '.join(proofs)}."
-        )
-    if guessable:
-        print(f"Left out, since too many variants share a key: {', '.join(guessable)}.")
-    return stocks
+def _gradable(families: list[Family]) -> list[Family]:
+    proofs = [family for family in families if not markable(family.problem(0))]
+    guessable = [f for f in families if not f.graded and f not in proofs]
+    for reason, left_out in (
+        ("Moodle cannot mark a proof", proofs),
+        ("too many variants share a key", guessable),
+    ):
+        if left_out:
+            print(f"Left out, since {reason}: {', '.join(f.name for f in left_out)}.")
+    return [family for family in families if family not in (*proofs, *guessable)]
+
+
+def _estimate(course: Course, pages: dict[str, Page], families: list[Family]) -> int:
+    """Return about how many variants fit, from banks with none and with one."""
+    samples = [Stock(family, [family.problem(0)], is_public=False) for family in families]
+    none, one = (len(_bank(course, pages, samples, count, 0)) for count in (0, 1))
+    return max(1, min(VARIANTS, (UPLOAD_LIMIT - none) // max(1, one - none)))
+
+
+def _stock(family: Family, count: int, seed: int) -> Stock:
+    fresh = fresh_variants(family, Pool.MOODLE, count, seed)
+    problems = filter(markable, fresh or family.public_variants())
+    return Stock(family, list(problems), is_public=not fresh)
 
 
 def _bank(

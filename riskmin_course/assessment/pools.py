@@ -8,6 +8,7 @@ import hashlib
 import re
 import secrets
 from enum import Enum
+from functools import cache
 from itertools import count
 
 from ..problems import Choice, Family, Formula, Number, Part, Problem
@@ -50,9 +51,14 @@ def pool_of(problem: Problem) -> Pool:
     return Pool(int.from_bytes(digest) % len(Pool))
 
 
+@cache
+def _on_the_site(family: Family) -> frozenset[str]:
+    return frozenset(map(identity, family.public_variants()))
+
+
 def fresh_variants(family: Family, pool: Pool, wanted: int, seed: int) -> list[Problem]:
     """Draw different variants from a pool: fewer than `wanted` if it runs out."""
-    seen = set(map(identity, family.public_variants()))
+    seen = set(_on_the_site(family))
     seeds = count(Draw(pool.name, seed).integer(1, SEEDS) * 10**6)
     found: list[Problem] = []
     misses = 0

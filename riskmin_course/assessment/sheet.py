@@ -16,6 +16,7 @@ from .layout import Heading, paper_and_key
 from .pools import Pool, given_or_drawn
 from .wording import counted
 
+TUTORIAL = 90  # Minutes. A longer sheet on the whole course has one problem a section.
 LONGEST = {"title": 200, "date": 200, "note": 2000}  # Characters.
 
 
@@ -47,7 +48,10 @@ def sheet(
     seed = given_or_drawn(seed)
     items = plan(course, sections, problems, minutes, variants, seed)
     points = sum(item.points for item in items)
-    time = points if minutes and points < exam.FULL * minutes else minutes
+    is_picked = bool(problems) and not sections
+    # If she has picked every problem, the time is hers to judge.
+    is_short = minutes and points < exam.FULL * minutes and not is_picked
+    time = points if is_short else minutes
     title = title.strip() or ("Exam" if minutes else "Tutorial sheet")
     origin = f"Made by riskmin {version('riskmin')} with the seed {seed}."
     papers: list[Paper] = []
@@ -64,7 +68,7 @@ def sheet(
     )
     for place, item in enumerate(items, 1):
         print(f"  {place:2}. {item.section:7}{item.name}, {counted(item.points, 'point')}")
-    for remark in _remarks(items, minutes, is_picked=bool(problems) and not sections):
+    for remark in _remarks(items, minutes, is_picked=is_picked):
         print(remark)
     print(
         f"Seed: {seed}. The keys show it, and with --seed {seed} anyone can print all the "
@@ -91,6 +95,12 @@ def plan(
     if picks and not sections:
         return picks
 
+    if not course.families and not picks:
+        raise Refusal(
+            "This course has no problem families. --problems LABEL sets any exercise. For "
+            "a copy without solutions, name the full course with --book DIR."
+        )
+
     keys = list(course.select(sections)) if sections else _main_sections(course)
     taken = [item.name for item in picks]
     families = [
@@ -105,7 +115,7 @@ def plan(
                 f"Left out, for too few variants that only exams get: {', '.join(spent)}."
             )
     else:
-        if not sections:
+        if not sections and sum(family.minutes for family in families) > TUTORIAL:
             one_each = {f.section: f for f in Draw("tutorial", seed).shuffled(families)}
             families = [family for family in families if family in one_each.values()]
         offered = [drawn_anyhow(family, pool, variants, seed) for family in families]
@@ -119,14 +129,13 @@ def plan(
                 f"There are no problems to draw for {', '.join(lacking)}. {advice}{fewer}"
             )
         print(f"There are no problems to draw for {', '.join(lacking)}. {advice}")
-    if not keys:
-        raise Refusal("This course has no sections. --problems LABEL sets any exercise.")
     if minutes:
         offered = exam.choose(offered, picks, minutes, seed, cover=bool(sections))
         asked = {item.section for item in (*picks, *offered)}
         if unasked := [key for key in keys if key in present - asked]:
             print(
-                f"The exam has no room for {', '.join(unasked)}. --sections decides that."
+                f"The exam has no room for a problem on {', '.join(unasked)}. To cover "
+                "every section, allow more --minutes or choose fewer --sections."
             )
     return [*picks, *offered]
 
@@ -151,16 +160,14 @@ def _remarks(items: Sequence[Item], minutes: int | None, *, is_picked: bool) -> 
         if whole.excess and not is_picked:
             remarks.append("These problems cannot give the sections even shares.")
         if whole.points < exam.FULL * minutes:
-            cure = (
+            remarks.append(
+                f"These problems fill only about {whole.points} of the {minutes} minutes. "
                 "Name more --problems, or add --sections to draw the rest from."
                 if is_picked
-                else "More would repeat a kind of problem, make the sections' shares "
-                "uneven or leave too few derivations. Choose more --sections, or add "
-                "--problems."
-            )
-            remarks.append(
-                f"The {minutes} minutes cannot be filled, so this is a shorter exam, of "
-                f"{whole.points} minutes. {cure}"
+                else f"The {minutes} minutes cannot be filled, so this is a shorter exam, "
+                f"of {whole.points} minutes. More would repeat a kind of problem, make the "
+                "sections' shares uneven or leave too few derivations. Choose more "
+                "--sections, or add --problems."
             )
     if public := [item.name for item in items if item.is_public]:
         remarks.append(
@@ -205,6 +212,10 @@ def _printed(papers: dict[Path, Paper], suffix: str) -> dict[Path, bytes]:
         return dict(zip(papers, as_pdfs(list(papers.values())), strict=True))
     from ..printing.editable import as_docx, as_tex
 
+    if any("data:image/svg" in paper.body for paper in papers.values()):
+        from ..printing.typeset import without_svg
+
+        papers = dict(zip(papers, without_svg(list(papers.values())), strict=True))
     if suffix == "docx":
         return {path: as_docx(paper) for path, paper in papers.items()}
     files = {}

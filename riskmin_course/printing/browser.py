@@ -1,11 +1,13 @@
 """Start the Chromium that prints the PDFs and runs the browser tests."""
 
+import asyncio
 import os
 import shutil
 import signal
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
 
 from playwright.sync_api import Browser, sync_playwright
 
@@ -36,55 +38,63 @@ def find_chromium() -> str | None:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    """Yield a browser. Ctrl-C closes it, and only then raises `KeyboardInterrupt`.
-
-    Raised inside Playwright's event loop, that exception would leave a hanging driver and
-    pages of complaints. So Ctrl-C ends the browser's process, which makes the call that is
-    waiting for the browser fail in the ordinary way.
-    """
+    """Yield a browser. Ctrl-C closes it, and only then raises `KeyboardInterrupt`."""
     path = find_chromium()
     if path is None:
         raise Refusal(HOW_TO_GET)
-    processes: list[int] = []
-
-    def stop() -> None:
-        while processes:
-            with suppress(OSError):
-                os.kill(processes.pop(), signal.SIGTERM)
-
     with (
-        _delayed_interrupt(stop) as interrupted,
+        _Interrupt() as interrupt,
         sync_playwright() as driver,
         driver.chromium.launch(
             executable_path=path, args=OFFLINE, handle_sigint=False
         ) as browser,
+        interrupt.cancelling_calls(),
     ):
-        facts = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
-        processes += [p["id"] for p in facts["processInfo"] if p["type"] == "browser"]
-        if interrupted.is_set():
+        yield browser
+
+
+class _Interrupt:
+    """Hold back Ctrl-C until the block ends.
+
+    Raised inside Playwright's event loop, `KeyboardInterrupt` leaves a driver that hangs,
+    or pages of complaints. So Ctrl-C only cancels the call that is waiting for the browser.
+    """
+
+    def __enter__(self) -> Self:
+        self.happened = False
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.listens = threading.current_thread() is threading.main_thread()
+        if self.listens:  # No other thread gets signals.
+            self.before = signal.signal(signal.SIGINT, self._handle)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.listens:
+            signal.signal(signal.SIGINT, self.before)
+        if self.happened:
             raise KeyboardInterrupt
+
+    @contextmanager
+    def cancelling_calls(self) -> Iterator[None]:
+        """Playwright runs each call as a new task, beside the tasks that it always has."""
+        if self.happened:
+            raise KeyboardInterrupt
+        self.own_tasks = asyncio.all_tasks()
+        self.loop = asyncio.get_running_loop()
         try:
-            yield browser
+            yield
         finally:
-            processes.clear()
+            self.loop = None
 
+    def _handle(self, *_: object) -> None:
+        self.happened = True
+        if self.loop:
+            self.loop.set_exception_handler(lambda *_: None)  # Of the abandoned call.
+            self.loop.call_soon_threadsafe(self._cancel)
 
-@contextmanager
-def _delayed_interrupt(stop: Callable[[], None]) -> Iterator[threading.Event]:
-    """On Ctrl-C call `stop`, and raise `KeyboardInterrupt` when the block has ended."""
-    interrupted = threading.Event()
-    if threading.current_thread() is not threading.main_thread():  # It gets no signals.
-        yield interrupted
-        return
-
-    def handle(*_: object) -> None:
-        interrupted.set()
-        stop()
-
-    before = signal.signal(signal.SIGINT, handle)
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, before)
-        if interrupted.is_set():
-            raise KeyboardInterrupt
+    def _cancel(self) -> None:
+        if self.loop:
+            for call in asyncio.all_tasks(self.loop) - self.own_tasks:
+                self.loop.call_soon(call.cancel)  # By then it has begun.
+            # The call may have just ended, and another one may follow it.
+            self.loop.call_later(0.1, self._cancel)

@@ -45,6 +45,29 @@ function Header(header)
   return header
 end
 
+-- Pandoc's own tables have their head out of line until LaTeX has run twice.
+function Table(source)
+  if not latex then
+    return nil
+  end
+  local simple = pandoc.utils.to_simple_table(source)
+  local rows = pandoc.List({simple.headers}) .. simple.rows
+  local cells, columns = pandoc.List(), {}
+  for _, row in ipairs(rows) do
+    for i, cell in ipairs(row) do
+      if #pandoc.utils.stringify(cell) > 120 / #row then
+        columns[i] = string.format("p{%.2f\\linewidth}", 0.85 / #row)
+      end
+      columns[i] = columns[i] or "c"
+      cells:extend(pandoc.utils.blocks_to_inlines(cell))
+      cells:insert(raw(i < #row and " & " or " \\\\ \\hline\n"))
+    end
+  end
+  cells:insert(1, raw("\\begin{grid}{|" .. table.concat(columns, "|") .. "|}\n"))
+  cells:insert(raw("\\end{grid}"))
+  return pandoc.Plain(cells)
+end
+
 -- MathJax accepts these environments inside a display, and LaTeX does not.
 local INNER = {align = "aligned", gather = "gathered", split = "aligned"}
 
@@ -54,5 +77,8 @@ function Math(formula)
       return "\\" .. command .. "{" .. INNER[name] .. "}"
     end
   end)
+  if not latex then  -- Word would drop the equation's number.
+    formula.text = formula.text:gsub("\\tag{(%w+)}", "\\qquad (%1)")
+  end
   return formula
 end

@@ -9,6 +9,7 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import Error
 from pypdf import PdfWriter
 
@@ -81,6 +82,29 @@ def as_pdfs(papers: Sequence[Paper]) -> list[bytes]:
             "RISKMIN_CHROMIUM names another browser; set it to none to get HTML files."
         ) from error
     return printed
+
+
+def without_svg(papers: Sequence[Paper]) -> list[Paper]:
+    """Replace each SVG image by a PNG of the same size, for Word and LaTeX."""
+    pattern = re.compile(r"data:image/svg\+xml;base64,[\w+/=]+")
+    pictures = {}
+    with chromium() as browser:
+        tab = browser.new_page(
+            device_scale_factor=3, viewport={"width": 640, "height": 900}
+        )
+        for address in {found for paper in papers for found in pattern.findall(paper.body)}:
+            tab.set_content(f'<img src="{address}">')
+            picture, file = (
+                Image.open(io.BytesIO(tab.locator("img").screenshot())),
+                io.BytesIO(),
+            )
+            picture.save(file, "PNG", dpi=(3 * 96, 3 * 96))
+            pictures[address] = (
+                f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+            )
+    return [
+        Paper(p.title, pattern.sub(lambda svg: pictures[svg[0]], p.body)) for p in papers
+    ]
 
 
 def _undated(content: bytes, title: str) -> bytes:

@@ -153,6 +153,27 @@ def test_each_of_her_exercises_carries_points_and_runs_alone(
     assert "total = ..." in for_students
 
 
+@pytest.mark.parametrize(
+    "cases",
+    [
+        "[Case((0.1,), gini(0.1))]",
+        "recipes.CaseRecipe(examples=[], random=lambda rng: (rng.random(),))",
+    ],
+)
+def test_hidden_cases_that_ask_the_solution_never_ask_the_student(
+    cases, riskmin, hers, monkeypatch
+):
+    page = hers / "chapters/12.01-trees.ipynb"
+    code = f"import riskmin.notebook as recipes; hidden_cases = {cases}"
+    text = page.read_text("utf-8").replace("hidden_cases = [Case((0.1,), 0.18)]", code)
+    page.write_text(text, "utf-8")
+    riskmin("homework", "out")
+    notebook = source(hers / "out", "12.01-trees")
+    monkeypatch.chdir(hers / "out/source/12.01-trees")
+    assert score(notebook, {}) == 9
+    assert score(notebook, {"exercise-1-answer": "gini = lambda p: 0.5"}) == 5
+
+
 def test_her_key_that_fails_her_cases_stops_the_command(riskmin, hers, tmp_path):
     page = hers / "chapters/12.01-trees.ipynb"
     page.write_text(page.read_text("utf-8").replace("0.18", "0.19"), "utf-8")

@@ -1,3 +1,4 @@
+import html
 import io
 import os
 import re
@@ -11,15 +12,20 @@ from importlib.metadata import version
 
 import pytest
 from bs4 import BeautifulSoup
+from PIL import Image
 from pypdf import PdfReader
 
 from riskmin_course.assessment.items import drawn_anyhow
 from riskmin_course.assessment.layout import Heading, paper_and_key
 from riskmin_course.assessment.pools import Pool
+from riskmin_course.assessment.sheet import plan, sheet
 from riskmin_course.printing import editable, typeset
 from riskmin_course.printing.browser import MATH_IS_READY
+from riskmin_course.printing.paper import Paper
 from riskmin_course.problems import Number
+from riskmin_course.source import read_course
 
+from ..courses import PRIVATE, secrets_in
 from .conftest import TITLE
 
 EXAM = ["--minutes", 20, "--problems", "final-gini", "leaves", "impurity:8", "--seed", 77]
@@ -109,6 +115,32 @@ def test_key_marks_every_part_and_the_exam_gives_nothing_away(everything):
             if isinstance(part, Number):
                 shown = re.search(r"(-?[\d.]+)\\\)$", box.text)[1]
                 assert abs(Fraction(shown) - Fraction(part.key)) <= problem.tolerance
+
+
+def test_sheet_on_a_long_course_has_one_problem_for_each_main_section(book):
+    items = plan(book, None, [], None, 1, 1)
+    assert [i.section for i in items] == [key for key in book.sections if key[0].isdigit()]
+
+
+def test_second_course_gets_its_work_and_no_secret_reaches_students(
+    second_course, tmp_path, no_chromium
+):
+    course, work = read_course(second_course), tmp_path / "work"
+    sheet(course, directory=work / "week")
+    sheet(
+        course,
+        directory=work / "exam",
+        minutes=20,
+        problems=["my-rolls"],
+        sections=["12.01"],
+    )
+    assert all(
+        f.title in body(work / "week/sheet-1.html").text for f in course.families.values()
+    )
+    assert secrets_in(work) & PRIVATE == {5, 6}  # The exercise that she has picked.
+    for key in work.glob("*/key-*"):
+        key.unlink()
+    assert secrets_in(work) == {5}
 
 
 def test_time_that_cannot_be_filled_gives_a_shorter_paper(riskmin, hers, no_chromium):
@@ -217,3 +249,26 @@ def test_html_typesets_every_family_offline_within_the_margins(everything, brows
         assert tab.locator("mjx-merror").count() == 0
         assert re.findall(r"\$|\\\w+", tab.inner_text("body")) == []
         assert tab.evaluate("document.body.scrollWidth <= document.body.clientWidth")
+
+
+def test_word_equations_have_the_forms_that_libreoffice_can_read(needs_pandoc):
+    formula = r"\begin{aligned} f^* &= [\bar y] \\ &= n_+ \end{aligned} \tag{7}"
+    paper = Paper("", f'<div class="math">\\[{html.escape(formula)}\\]</div>')
+    with zipfile.ZipFile(io.BytesIO(editable.as_docx(paper))) as file:
+        xml = BeautifulSoup(file.read("word/document.xml"), "xml")
+    as_text = [mark.parent.parent.text for mark in xml("m:nor")]
+    assert as_text[:5] == ["*", "=", "\u200b", "=", "+"] and "7" in xml.text
+    assert not xml.select_one("m|endChr ~ m|sepChr")
+    assert xml.find("m:chr")["m:val"] == "\u0305"
+
+
+def test_svg_image_becomes_a_png_for_latex(riskmin, hers, needs_pandoc, needs_chromium):
+    shape = '<rect width="50" height="20" fill="red"/>'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="50" height="20">{shape}</svg>'
+    (hers / "chapters/plot.svg").write_text(svg)
+    page = hers / "private/final.md"
+    page.write_text(page.read_text("utf-8").replace(".png", ".svg"), "utf-8")
+    riskmin("sheet", "out", *EXAM, "--format", "tex")
+    (file,) = (hers / "out/images").iterdir()
+    with Image.open(file) as image:
+        assert image.size == (150, 60) and image.getpixel((9, 9))[:3] == (255, 0, 0)
