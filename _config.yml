@@ -44,4 +44,3 @@ sphinx:
     html_theme_options:
       # With the default, the phone menu does not open and search appears twice.
       navbar_persistent: []
-      logo: {text: Advanced Risk Minimization}

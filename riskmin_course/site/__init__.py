@@ -31,6 +31,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", add_static_files, priority=400)
     # The contents are read at priority 900, and a fault of theirs has no cure there.
     app.connect("config-inited", reading.read, priority=100)
+    app.connect("doctree-read", reading.keep_comparisons, priority=50)
     app.connect("doctree-read", reading.mark_quizzes, priority=100)
     for room in ROOMS:
         app.setup_extension(f"{__name__}.{room}")

@@ -7,6 +7,7 @@ from sphinx.util import logging
 
 from ..errors import Refusal
 from ..source import Course, checked_course, directives
+from ..source.spans import is_comparison
 from . import internals
 
 logger = logging.getLogger(__name__)
@@ -26,6 +27,16 @@ def read(app: Sphinx, _config: Config) -> None:
 
 def course_of(app: Sphinx) -> Course:
     return vars(app)["riskmin_course"]
+
+
+def keep_comparisons(app: Sphinx, doctree: nodes.document) -> None:
+    """Show `a<b and c>d` as written. As HTML, it would turn the rest of the page bold."""
+    if (page := course_of(app).page(app.env.docname)) is None:
+        return
+    for raw in list(doctree.findall(nodes.raw)):
+        is_inline = isinstance(raw.parent, nodes.TextElement)
+        if is_inline and is_comparison(raw.astext(), page.text):
+            raw.parent.replace(raw, nodes.Text(raw.astext()))
 
 
 def mark_quizzes(app: Sphinx, doctree: nodes.document) -> None:

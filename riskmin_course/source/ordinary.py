@@ -17,7 +17,7 @@ from .markup import LITERAL, lines_of
 from .nodes import Code, Directive, Equation, Mark, Node, continued
 from .page import Page
 from .solutions import is_solution
-from .spans import Span, heading_anchor, local_path, replace_spans
+from .spans import Span, heading_anchor, is_comparison, local_path, replace_spans
 
 _REFERENCES = ("{eq}", "{prf:ref}", "{ref}", "{numref}")
 # These take no title, so words after their name belong to the body.
@@ -138,6 +138,8 @@ class _Plain(_Flat):
         return re.sub("\0(?=\\w)", "&#8288;", super().prose(text)).replace("\0", "")
 
     def span(self, span: Span) -> str | None:
+        if span.kind == "tag" and is_comparison(span.written, self.page.text):
+            return html.escape(span.written)
         return f"{span.written}\0" if span.kind == "formula" else super().span(span)
 
     def link(self, span: Span) -> None:

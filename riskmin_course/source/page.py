@@ -72,6 +72,11 @@ class Page:
         return [node for cell in self.cells for node in cell.nodes]
 
     @cached_property
+    def text(self) -> str:
+        """All of the Markdown, as written."""
+        return "\n\n".join(cell.source for cell in self.cells if cell.is_markdown)
+
+    @cached_property
     def title(self) -> str:
         """The first heading, as Markdown."""
         found = (words for cell in self.cells for _, words in headings(cell.nodes))

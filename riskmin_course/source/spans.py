@@ -16,6 +16,7 @@ _WORDS = r"(?:\$[^$]+\$|\[[^\[\]]*\](?:\([^()]*\))?|[^\[\]$])*"
 _TARGET = r"<[^<>\n]*>|(?:[^()\s]|\([^()\s]*\))+"
 _SPAN = re.compile(
     r"(?P<comment><!--(?s:.*?)-->)"
+    r"|(?<=\w)(?P<tag><[A-Za-z][^<>$`\n]*>)"
     r"|\{(?P<role>[\w:-]+)\}`(?P<content>[^`]+)`"
     rf"|{_CODE}|(?P<formula>{_FORMULA})"
     rf"|(?P<bang>!?)\[(?P<words>{_WORDS})\]\((?P<target>{_TARGET})(?:\s+[\"'][^\n]*?[\"'])?\)"
@@ -23,7 +24,7 @@ _SPAN = re.compile(
 
 
 class Span(NamedTuple):
-    kind: str  # "link", "image", "formula", "code", "comment", or a role such as "{eq}".
+    kind: str  # link, image, formula, code, comment, tag, or a role such as "{eq}".
     words: str  # What the reader sees. Empty for a role that names only its target.
     target: str
     written: str
@@ -44,7 +45,7 @@ def _span(found: re.Match[str]) -> Span:
     if found["target"]:
         kind = "image" if found["bang"] else "link"
         return Span(kind, found["words"], found["target"].strip("<>"), found[0])
-    kind = "comment" if found["comment"] else "formula" if found["formula"] else "code"
+    kind = next((name for name in ("comment", "formula", "tag") if found[name]), "code")
     return Span(kind, "", "", found[0])
 
 
@@ -68,6 +69,20 @@ def replace_spans(text: str, new: Callable[[Span], str | None]) -> str:
     return _SPAN.sub(replace, text)
 
 
+def is_comparison(tag: str, text: str) -> bool:
+    """Tell whether what Markdown takes for a tag in this text is none, as in `a<b or c>d`.
+
+    A real tag is closed somewhere, unless it is of a kind that never is.
+    """
+    name = re.match(r"<([A-Za-z]\w*)", tag)
+    return (
+        name is not None
+        and name[1].lower() not in ("br", "hr", "img", "input", "source", "wbr")
+        and not tag.endswith("/>")
+        and f"</{name[1].lower()}" not in text.lower()
+    )
+
+
 def local_path(page: str, target: str) -> str | None:
     """Return the path from the course's root that a page's link names, if it is local."""
     try:
@@ -83,6 +98,6 @@ def local_path(page: str, target: str) -> str | None:
 def heading_anchor(heading: str) -> str:
     """Return the anchor by which MyST links to a heading."""
     words = replace_spans(
-        heading, lambda span: None if span.kind == "code" else span.words
+        heading, lambda span: None if span.kind in ("code", "tag") else span.words
     ).strip()
     return re.sub(r"[^\w-]", "", words.lower().replace(" ", "-"))

@@ -66,6 +66,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", repository.mend_binder_link, priority=600)
     app.setup_extension(f"{__name__}.downloads")
     app.setup_extension(f"{__name__}.private")
+    app.setup_extension(f"{__name__}.titles")
     app.connect("config-inited", execution.configure_cache)
     app.connect("env-before-read-docs", execution.execute_in_parallel)
     # Sphinx assigns its numbers between these two, at priority 500.

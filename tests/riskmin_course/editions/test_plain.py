@@ -142,6 +142,7 @@ def test_folder_installs_without_jupyterlab_myst(folder, tmp_path):
             "```{figure} https://a.org/b.png\n:alt: B\nIt.\n```",
             "![B](https://a.org/b.png) It.",
         ),
+        ("If a<b or c>d, x<sub>1</sub>.", "If a&lt;b or c&gt;d, x<sub>1</sub>."),
         ("See {cite}`someone`, {math}`x^2`.", "See someone, $x^2$."),
     ],
 )
