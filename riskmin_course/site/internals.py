@@ -10,6 +10,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+from sphinx.search import js_index
 
 # For each page and each kind of numbered box, the number of each label.
 Numbers = dict[str, dict[str, dict[str, tuple[int, ...]]]]
@@ -108,3 +109,12 @@ def copied_files(env: BuildEnvironment) -> set[str]:
 def link_target(link: nodes.Element) -> tuple[str, str]:
     """The page and the fragment of a Markdown link that MyST has yet to resolve."""
     return link["reftarget"], link.get("reftargetid") or ""
+
+
+def drop_unused_search_words(app: Sphinx) -> None:
+    """Sphinx keeps the words of removed text in its index, as keys that lead to no page."""
+    file = Path(app.outdir, "searchindex.js")
+    index = js_index.loads(file.read_text(encoding="utf-8"))
+    for kind in ("terms", "titleterms"):
+        index[kind] = {word: pages for word, pages in index[kind].items() if pages != []}
+    file.write_text(js_index.dumps(index), encoding="utf-8")

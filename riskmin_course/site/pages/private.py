@@ -43,6 +43,7 @@ def remove_withdrawn(app: Sphinx, error: Exception | None) -> None:
     for file in withdrawn:
         if file.relative_to(site).as_posix().removesuffix(".html") not in listed:
             file.unlink(missing_ok=True)
+    internals.drop_unused_search_words(app)
 
 
 def _files(folder: Path) -> list[Path]:
