@@ -42,6 +42,7 @@ test-site: $(DEVELOPER) $(NPM) book
 bench: $(DEVELOPER)
 	$(BIN)/python -m benchmarks.package
 	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.your_data
 	$(BIN)/python -m benchmarks.book
 
 $(READER): requirements.txt pyproject.toml

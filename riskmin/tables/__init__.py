@@ -1,120 +1,30 @@
-"""Read a table from a CSV file, as people and spreadsheets save it.
+"""From a file to rows that are safe to learn from: read it, split it, vet its columns.
 
-Each step raises ``ValueError`` when the file can be read in two ways, and adds to a list
-of ``notes`` when the reader should know about a choice that it made.
+The closing notebook takes these steps in order.
+
+1. ``read_table`` turns a file into a DataFrame (``_reader``, on ``_text``, ``_rows``,
+   ``_layout`` and ``_cells``).
+2. ``Study`` reads the target and the reader's settings (``_study``, ``_dates``).
+3. ``find_splits`` looks for time order (``_time``), repeated subjects (``_subjects``) and
+   copied rows (``_copies``), and holds out rows accordingly (``_splits``, ``_margins``).
+4. ``Features`` leaves out the columns that cannot help or that leak (``_leaks``), and
+   encodes the others (``_features``).
+5. ``find_errors`` flags targets that look like recording errors (``_errors``).
 """
 
-import os
-import warnings
-from numbers import Integral
-from pathlib import Path
+from riskmin.tables._errors import find_errors
+from riskmin.tables._features import Features
+from riskmin.tables._margins import Estimate
+from riskmin.tables._reader import read_table
+from riskmin.tables._splits import Split, find_splits
+from riskmin.tables._study import Study
 
-import numpy as np
-import pandas as pd
-
-from riskmin.tables import _cells, _clean, _layout, _text
-
-__all__ = ["read_table"]
-
-
-def read_table(
-    path: str | os.PathLike[str],
-    *,
-    sep: str | None = None,
-    decimal: str | None = None,
-    encoding: str | None = None,
-    header_line: int | None = None,
-    last_line: int | None = None,
-) -> pd.DataFrame:
-    """Read a text file with a row of column names, detecting how it was saved.
-
-    Titles, a ``sep=`` line, empty rows and stray spaces are skipped. Start without
-    options: if the file can be read in two ways, a `ValueError` names the one to pass.
-    A `UserWarning` tells of a surprise, as when a stray word keeps a column as text.
-
-    Parameters
-    ----------
-    path : str or path-like
-        A local file of at most 20 MB. URLs are not fetched.
-    sep : str, optional
-        The character between cells. Comma, semicolon and tab are detected.
-    decimal : {".", ","}, optional
-        The decimal mark. The other mark may then separate thousands.
-    encoding : str, optional
-        The text encoding. UTF-8 and UTF-16 are detected; Windows-1252 is the next guess.
-    header_line : int, optional
-        The line that holds the column names, counting from 1 as an editor does.
-    last_line : int, optional
-        The last line to read, counted in the same way.
-
-    Returns
-    -------
-    pandas.DataFrame
-        Columns of integers, floats, truth values or text. Dates stay text.
-
-    Examples
-    --------
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = pathlib.Path(folder, "rents.csv")
-    ...     _ = path.write_text("Rents\\n\\narea;rent\\n54,5;1.210,00\\n31;780,50")
-    ...     table = read_table(path)
-    >>> table
-       area    rent
-    0  54.5  1210.0
-    1  31.0   780.5
-    """
-    _check_options(sep, decimal, header_line, last_line)
-    file = Path(os.path.expanduser(path))
-    notes: list[str] = []
-    try:
-        text = _text.read_text(file, encoding, notes)
-        options = (sep, decimal, header_line, last_line)
-        table = None if any(options) else _clean.read_if_clean(text)
-        if table is None:
-            lines = text.split("\n")
-            columns, sep = _layout.find_columns(lines, sep, header_line, last_line, notes)
-            series = {}
-            for column in columns:
-                mark = decimal or _cells.choose_decimal(column, columns, sep, notes)
-                series[column.name] = _cells.convert(column, mark, notes)
-            table, line = pd.DataFrame(series), columns[0].lines[-1]
-        else:
-            line = len(table) + 1
-    except ValueError as error:
-        raise ValueError(f"{file.name}: {error}") from None
-
-    if last_line is None and _ends_with_sums(table):
-        notes.append(
-            f"line {line} holds the sums of the rows above. If it is a total, pass "
-            f"last_line={line - 1}."
-        )
-    for note in notes:
-        warnings.warn(f"{file.name}: {note}", stacklevel=2)
-    return table
-
-
-def _check_options(
-    sep: str | None, decimal: str | None, header_line: int | None, last_line: int | None
-) -> None:
-    if sep is not None and (not isinstance(sep, str) or len(sep) != 1 or sep in '"\r\n'):
-        raise ValueError(f"sep must be one character, such as ';' or '\\t'; got {sep!r}.")
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ','; got {decimal!r}.")
-    for name, line in (("header_line", header_line), ("last_line", last_line)):
-        whole = isinstance(line, Integral) and not isinstance(line, bool)
-        if line is not None and not (whole and line >= 1):
-            raise ValueError(f"{name} must be a line number, from 1 up; got {line!r}.")
-    if header_line and last_line and last_line <= header_line:
-        raise ValueError(f"last_line must be after line {header_line}; got {last_line}.")
-
-
-def _ends_with_sums(table: pd.DataFrame) -> bool:
-    """Whether the last row looks like a total without a label that gives it away."""
-    numbers = table.select_dtypes("number").astype(float)
-    numbers = numbers.loc[:, np.isfinite(numbers.iloc[-1])]
-    above, last = numbers.iloc[:-1], numbers.iloc[-1]
-    with np.errstate(all="ignore"):
-        matches = np.isclose(above.sum(), last, rtol=1e-9, atol=0)
-    # In a short or sparse column, a match is a coincidence.
-    return bool(matches.all() and ((above.abs() > 0).sum() >= 3).any())
+__all__ = [
+    "Estimate",
+    "Features",
+    "Split",
+    "Study",
+    "find_errors",
+    "find_splits",
+    "read_table",
+]

@@ -1,14 +1,13 @@
 """What the cells of a column hold: numbers, truth values, text or nothing."""
 
-import math
+import io
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-_JOINT = "\0"  # No cell holds it: a file with control characters is refused.
+JOINT = "\0"  # No cell holds it: a file with control characters is refused.
 
 # These mean "missing" in any column.
 MISSING = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", "#N/A"}
@@ -17,6 +16,8 @@ _NO_NUMBER = {spelling.lower() for spelling in MISSING} | {
     *("none", "n.a.", "-", "--", "–", "—", "?", "."),
     *("#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv"),
 }
+# Before version 3.1, pandas gets the last digit of a float right only on request.
+_EXACT = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
 _TO_ASCII = str.maketrans("−–－＋．，’０１２３４５６７８９", "---+.,'0123456789")
 _TO_ONES = bytes.maketrans(b"23456789", b"11111111")
 _OTHER_MARK = {".": ",", ",": "."}
@@ -61,14 +62,18 @@ def shape_of(text: str) -> str:
 class Column:
     """A column's cells and their lines. The rules look at the cells' few shapes."""
 
-    def __init__(self, name: str, cells: Sequence[str], lines: Sequence[int]) -> None:
-        self.name, self.cells, self.lines = name, cells, lines
-        self.joined = _JOINT.join(cells)
-        counts = Counter(shape_of(self.joined).split(_JOINT))
-        self.shapes = {s: n for s, n in counts.items() if s.lower() not in _NO_NUMBER}
-        self.missing = counts.keys() - self.shapes.keys()
+    def __init__(self, name: str, joined: str, lines: Sequence[int]) -> None:
+        # One long string takes a tenth of the memory of a string for each cell.
+        self.name, self.joined, self.lines = name, joined, lines
+        found = dict.fromkeys(shape_of(joined).split(JOINT))
+        self.shapes = [shape for shape in found if shape.lower() not in _NO_NUMBER]
+        self.missing = found.keys() - self.shapes
         # The decimal marks under which every value is a number.
         self.marks = [m for m in ".," if self.shapes and not self.misfit(m)]
+
+    @property
+    def cells(self) -> list[str]:
+        return self.joined.split(JOINT)
 
     def misfit(self, decimal: str) -> str | None:
         """The first shape that is no number under this decimal mark."""
@@ -76,7 +81,7 @@ class Column:
 
     def locate(self, shape: str | None, index: int = 0) -> str:
         """Quote the first cell of this shape, from `index` on, for a message."""
-        index = shape_of(self.joined).split(_JOINT).index(str(shape), index)
+        index = shape_of(self.joined).split(JOINT).index(str(shape), index)
         return f"{self.cells[index]!r} on line {self.lines[index]} in column {self.name!r}"
 
 
@@ -134,8 +139,7 @@ def convert(column: Column, decimal: str, notes: list[str]) -> pd.Series:
         truth = [{"true": True, "false": False}.get(cell.lower()) for cell in column.cells]
         return pd.Series(truth, dtype="boolean" if column.missing else "bool")
 
-    amounts = sum(n for shape, n in column.shapes.items() if _AMOUNT.fullmatch(shape))
-    if amounts and 2 * amounts >= sum(column.shapes.values()):
+    if _is_mostly_amounts(column):
         word = next((shape for shape in column.shapes if not is_number(shape)), None)
         how = "" if word else f" with the decimal mark {decimal!r}"
         culprit = column.locate(word or column.misfit(decimal))
@@ -143,31 +147,38 @@ def convert(column: Column, decimal: str, notes: list[str]) -> pd.Series:
     return _text(column, notes)
 
 
+def _is_mostly_amounts(column: Column) -> bool:
+    if not (amounts := set(filter(_AMOUNT.fullmatch, column.shapes))):
+        return False
+    shapes = [s for s in shape_of(column.joined).split(JOINT) if s not in column.missing]
+    return 2 * sum(shape in amounts for shape in shapes) >= len(shapes)
+
+
 def _numbers(column: Column, decimal: str, notes: list[str]) -> pd.Series:
     if zero := next((s for s in column.shapes if re.match(r"[+-]?0\d", s)), None):
         notes.append(f"{column.locate(zero)} has a leading zero, so the column stays text.")
         return _text(column, notes)
-    cells = _plain(column.joined, decimal).split(_JOINT)
-    if column.missing:
-        missing = {_plain(spelling, decimal) for spelling in column.missing}
-        cells = ["nan" if cell in missing else cell for cell in cells]
-    numbers = np.fromiter(map(float, cells), float, len(cells))
-    whole = all(_plain(shape, decimal).lstrip("+-").isdigit() for shape in column.shapes)
+    text = _plain(column.joined, decimal).replace(JOINT, "\n") + "\n"
+    shapes = [_plain(shape, decimal).lstrip("+-") for shape in column.shapes]
+    whole = all(map(str.isdigit, shapes))
     integers = whole and not column.missing
-    largest = 2**63 - 1 if integers else 2**53 if whole else math.inf
-
-    large = np.flatnonzero(abs(numbers) >= (2**53 if whole else math.inf)).tolist()
-    for index in large:
-        digits = cells[index].lstrip("+-")
-        if not digits.isalpha() and (math.isinf(numbers[index]) or int(digits) > largest):
-            place = column.locate(shape_of(column.cells[index]), index)
-            notes.append(
-                f"{place} is too large to store exactly, so the column stays text."
-            )
-            return _text(column, notes)
-    if integers:
-        return pd.Series(list(map(int, cells)) if large else numbers.astype(np.int64))
-    return pd.Series(numbers)
+    if re.search(r"\d{16}" if whole else r"\d{99}|e\+?\d{3}", " ".join(shapes), re.I):
+        largest = 2**63 - 1 if integers else 2**53
+        for index, cell in enumerate(text.split("\n")):
+            is_finite = is_number(cell) and "inf" not in cell.lower()
+            if is_finite and (
+                abs(float(cell)) == np.inf or (whole and abs(int(cell)) > largest)
+            ):
+                place = column.locate(shape_of(column.cells[index]), index)
+                notes.append(
+                    f"{place} is too large to store exactly, so the column stays text."
+                )
+                return _text(column, notes)
+    # Every cell is now known to be a plain number or a gap, so pandas has nothing to guess.
+    gaps = [_plain(spelling, decimal) for spelling in column.missing]
+    options = {"header": None, "names": [0], "skip_blank_lines": False, **_EXACT}
+    dtype = np.int64 if integers else float
+    return pd.read_csv(io.BytesIO(text.encode()), dtype=dtype, na_values=gaps, **options)[0]
 
 
 def _text(column: Column, notes: list[str]) -> pd.Series:
@@ -181,4 +192,5 @@ def _text(column: Column, notes: list[str]) -> pd.Series:
         elif any(len(code) > 2 for code in codes):
             notes.append(f"{column.locate('NA')} is read as missing, not as a code.")
     # pandas chooses the type: the one for text changed in version 3.
-    return pd.Series([np.nan if cell in missing else cell for cell in column.cells])
+    texts = pd.Series(column.cells)
+    return texts.mask(texts.isin(missing)) if column.missing else texts

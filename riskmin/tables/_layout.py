@@ -1,12 +1,21 @@
 """Find the table among a file's rows: below any title, above any footer."""
 
 import re
+from array import array
 from collections import Counter
-from itertools import count, takewhile
+from collections.abc import Iterable, Iterator
+from itertools import chain, compress, count, islice, takewhile
 
 from riskmin.tables import _rows
-from riskmin.tables._cells import Column, is_number, is_text, shape_of
-from riskmin.tables._rows import SAMPLE_ROWS, Row, has_row_names, usual_length
+from riskmin.tables._cells import JOINT, Column, is_number, is_text, shape_of
+from riskmin.tables._rows import (
+    SAMPLE_ROWS,
+    Block,
+    Row,
+    as_rows,
+    has_row_names,
+    usual_length,
+)
 
 _FOOTER_LABEL = re.compile(
     r"((grand |sub)?totals?|totale|sum|summe|gesamt|insgesamt|mean|average)( ?[:(].*)?"
@@ -28,9 +37,12 @@ def find_columns(
     """Return the table's columns, still as text, and the separator."""
     declared = _rows.take_sep_line(lines)
     # Blanking the lines above, not removing them, keeps the line numbers right.
-    lines = [line if n >= (first or 1) else "" for n, line in enumerate(lines[:last], 1)]
+    skipped = min((first or 1) - 1, len(lines))
+    lines = [""] * skipped + lines[skipped:last]
     sep = sep or declared or _rows.detect_separator(lines)
-    rows = list(_rows.split_rows(lines, sep))
+    rest = _rows.split_rows(lines, sep)
+    head = list(islice(rest, SAMPLE_ROWS))  # The first rows show the layout.
+    rows = list(as_rows(head))
     if first and (not rows or rows[0].line != first):
         raise ValueError(f"there are no column names on header_line={first}.")
     if not rows:
@@ -42,9 +54,20 @@ def find_columns(
     header, *body = rows
     if not body:
         raise ValueError(f"there are no data rows below {header}.")
-    if not last:
-        _check_no_footer(header, body)
-    return _to_columns(header, body, sep, notes), sep
+    blocks = chain(head[-len(body) :], rest) if last else _above_footer(header, head, rest)
+    return _to_columns(header, body, blocks, sep, notes), sep
+
+
+def _above_footer(header: Row, head: list[Block], rest: Iterator[Block]) -> Iterator[Block]:
+    """The blocks below the header. The last are handed on once they are checked."""
+    top = [block for block in head if block[0][0] > header.line]
+    waiting = list(top)
+    for block in rest:
+        yield from waiting[:-1]
+        waiting = [waiting[-1], block]
+    ends = [block for block in top if block[0][0] < waiting[0][0][0]] + waiting
+    _check_no_footer(header, list(as_rows(ends)))
+    yield from waiting
 
 
 def _width(rows: list[Row]) -> int:
@@ -159,39 +182,77 @@ def _check_no_footer(header: Row, body: list[Row]) -> None:
         )
 
 
-def _to_columns(header: Row, body: list[Row], sep: str, notes: list[str]) -> list[Column]:
+def _to_columns(
+    header: Row, top: list[Row], blocks: Iterable[Block], sep: str, notes: list[str]
+) -> list[Column]:
     """Check that the rows match the header, and turn them into named columns."""
-    width, length = header.extent, usual_length(body)
+    width, length = header.extent, usual_length(top)
     if len(header.cells) >= length:
-        width = max(width, _width(body))  # the last columns may lack a name
-    # A spare separator at the end of a row is harmless, unless the last column can be
-    # empty: then it may as well be a cell that an unquoted separator pushed out.
-    last_can_be_empty = any(row.cells[width - 1 : width] == [""] for row in body)
-    for row in body:
-        size = len(row.cells)
-        if size < width or row.extent > width or (last_can_be_empty and size > length):
-            raise ValueError(
-                f"{row} has {size} cell{'s' * (size != 1)}, but the header on {header} "
-                f"has {width}. Add what is missing, or put quotes around cells that "
-                f"contain {sep!r}. If the table starts or ends elsewhere, pass "
-                f"header_line= or last_line=. {_ONE_COLUMN}"
-            )
-        if width > 1 and row.cells[:width] == header.cells[:width]:
-            raise ValueError(
-                f"{row} repeats the header. Delete it, or pass last_line={row.line - 1}."
-            )
-    if line := next((row.line for row in body if row.swallows_rows), None):
-        notes.append(f"the quotation marks on line {line} seem to enclose whole rows.")
+        width = max(width, _width(top))  # the last columns may lack a name
+    parts: list[list[str]] = [[] for _ in range(width)]
+    lines, spare_separator, last_can_be_empty = array("q"), None, False
+    swallowing: list[int] = []
+    for starts, rows in blocks:
+        if set(map(len, rows)) != {width}:
+            for row in as_rows([(starts, rows)]):
+                if len(row.cells) < width or row.extent > width:
+                    raise _misfit(row, header, width, sep)
+                if len(row.cells) > length:
+                    spare_separator = spare_separator or row
+            rows = [cells[:width] for cells in rows]
+        cells = list(chain.from_iterable(rows))
+        joined = [JOINT.join(cells[position::width]) for position in range(width)]
+        texts = list(map(_stripped, joined))
+        # A spare separator at the end of a row is harmless, unless the last column can be
+        # empty: then it may as well be a cell that an unquoted separator pushed out.
+        last_can_be_empty |= 2 * JOINT in JOINT + texts[-1] + JOINT
+        if spare_separator and last_can_be_empty:
+            raise _misfit(spare_separator, header, width, sep)
+        if width > 1 and all(map(str.__contains__, texts, header.cells)):
+            _check_no_header(as_rows([(starts, rows)]), header.cells[:width])
+        if any("\n" in text for text in joined):
+            swallowing += compress(starts, (_rows.swallows_rows(r, sep) for r in rows))
+        lines.extend(starts)
+        for part, text in zip(parts, texts, strict=True):
+            part.append(text)
+    if swallowing:
+        notes.append(
+            f"the quotation marks on line {swallowing[0]} seem to enclose whole rows."
+        )
 
-    lines, columns = [row.line for row in body], {}
+    columns = {}
     names = [" ".join(name.split()) for name in header.cells[:width]]
     for position, name in enumerate(names):
-        cells = [row.cells[position] for row in body]
-        if name in columns or (not name and any(cells)):
+        text, parts[position] = JOINT.join(parts[position]), []
+        if name in columns or (not name and text.strip(JOINT)):
             fault = f"repeats the name {name!r}" if name else "has no name"
             spare = (f"{name or 'column'}_{k}" for k in count(2 if name else position + 1))
             name = next(new for new in spare if new not in names and new not in columns)
             notes.append(f"a column {fault} on line {header.line}; it is now {name!r}.")
         if name:
-            columns[name] = Column(name, cells, lines)
+            columns[name] = Column(name, text, lines)
     return list(columns.values())
+
+
+def _stripped(text: str) -> str:
+    """Joined cells, without the spaces around each."""
+    has_spaces = " " in text or "\t" in text or "\n" in text or not text.isascii()
+    return JOINT.join(map(str.strip, text.split(JOINT))) if has_spaces else text
+
+
+def _misfit(row: Row, header: Row, width: int, sep: str) -> ValueError:
+    size = len(row.cells)
+    return ValueError(
+        f"{row} has {size} cell{'s' * (size != 1)}, but the header on {header} has "
+        f"{width}. Add what is missing, or put quotes around cells that contain {sep!r}. "
+        "If the table starts or ends elsewhere, pass header_line= or last_line=. "
+        f"{_ONE_COLUMN}"
+    )
+
+
+def _check_no_header(rows: Iterable[Row], names: list[str]) -> None:
+    for row in rows:
+        if row.cells[: len(names)] == names:
+            raise ValueError(
+                f"{row} repeats the header. Delete it, or pass last_line={row.line - 1}."
+            )

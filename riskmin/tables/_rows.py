@@ -8,24 +8,26 @@ import csv
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import accumulate, compress, islice, pairwise
 
 from riskmin.tables._cells import is_number
 
 SAMPLE_ROWS = 200
 
+# Rows that are not empty, a few at a time: the lines on which they start, and their cells.
+Block = tuple[Sequence[int], list[list[str]]]
 
-@dataclass(slots=True)
+
+@dataclass
 class Row:
-    """A row that is not empty."""
+    """A row for a closer look, with the spaces around its cells removed."""
 
     line: int
     cells: list[str]
     after_gap: bool  # whether an empty row precedes it
-    swallows_rows: bool  # whether a quoted cell is shaped like one or more whole rows
 
     @property
     def filled(self) -> list[str]:
@@ -45,32 +47,52 @@ class Row:
         return f"line {self.line} ({text if len(text) <= 50 else text[:47] + '...'!r})"
 
 
-def split_rows(lines: list[str], sep: str) -> Iterator[Row]:
-    """Yield the rows that hold anything, with spaces around the cells removed."""
+def split_rows(lines: list[str], sep: str) -> Iterator[Block]:
+    """Yield the first ``SAMPLE_ROWS`` rows one by one, and the others in long blocks."""
     # A strict reader notices unclosed quotes, but also refuses a space after a closing one.
     padding = re.compile(rf'(?<!")" +(?={re.escape(sep)}|$)')
     tidy = ((padding.sub('"', line) if '" ' in line else line) + "\n" for line in lines)
     reader = csv.reader(tidy, delimiter=sep, skipinitialspace=True, strict=True)
-    line, after_gap = 1, False
-    try:
-        for record in reader:
-            cells = list(map(str.strip, record))
-            if filled := any(cells):
-                swallows = reader.line_num > line and _swallows_rows(record, sep)
-                yield Row(line, cells, after_gap, swallows)
-            line, after_gap = reader.line_num + 1, not filled
-    except csv.Error as error:
-        raise ValueError(
-            f"line {line} has an unclosed or misplaced quotation mark, or an overlong cell "
-            f"({error}). Correct it, pass sep= if the separator is not {sep!r}, or pass "
-            "header_line= if the table starts further down."
-        ) from None
+    count = 0
+    while (start := reader.line_num + 1) <= len(lines):
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(reader, 1 if count < SAMPLE_ROWS else 1000))
+        except csv.Error as error:
+            raise ValueError(
+                f"line {start + sum(map(_height, rows))} has an unclosed or misplaced "
+                f"quotation mark, or an overlong cell ({error}). Correct it, pass sep= if "
+                f"the separator is not {sep!r}, or pass header_line= if the table starts "
+                "further down."
+            ) from None
+        starts: Sequence[int] = range(start, reader.line_num + 1)
+        if len(starts) > len(rows):
+            starts = list(accumulate(map(_height, rows[:-1]), initial=start))
+        if not all(row and row[0].strip() for row in rows):
+            filled = ["".join(row).strip() for row in rows]
+            starts, rows = list(compress(starts, filled)), list(compress(rows, filled))
+        if rows:
+            count += len(rows)
+            yield starts, rows
 
 
-def _swallows_rows(record: list[str], sep: str) -> bool:
+def _height(cells: list[str]) -> int:
+    """The number of lines that a row takes. A quoted cell can hold line breaks."""
+    return 1 + "".join(cells).count("\n")
+
+
+def as_rows(blocks: Iterable[Block]) -> Iterator[Row]:
+    expected = 1
+    for block in blocks:
+        for line, cells in zip(*block, strict=True):
+            yield Row(line, list(map(str.strip, cells)), after_gap=line > expected)
+            expected = line + _height(cells)
+
+
+def swallows_rows(cells: list[str], sep: str) -> bool:
     """Two stray quotation marks turn the rows between them into one valid cell."""
-    per_row = len(record) - 1
-    return any("\n" in c and c.count(sep) == c.count("\n") * per_row for c in record)
+    per_row = len(cells) - 1
+    return any("\n" in c and c.count(sep) == c.count("\n") * per_row for c in cells)
 
 
 def usual_length(rows: Iterable[Row]) -> int:
@@ -134,7 +156,7 @@ def detect_separator(lines: list[str]) -> str:
 def _sample(lines: list[str], sep: str) -> list[Row]:
     rows = []
     with suppress(ValueError):  # under a wrong separator, quotes seem misplaced
-        for row in islice(split_rows(lines, sep), SAMPLE_ROWS):
+        for row in islice(as_rows(split_rows(lines, sep)), SAMPLE_ROWS):
             rows.append(row)
     return rows
 

@@ -1,32 +1,61 @@
-"""From a path to text."""
+"""From a path to lines of text."""
 
 import json
 import re
 import unicodedata
+import zipfile
 from pathlib import Path
 
+import pandas as pd
 from bs4 import UnicodeDammit
 
-MAX_BYTES = 20_000_000
+MAX_BYTES = 200_000_000
 
-_OTHER_FORMATS = {
-    b"PK\x03\x04": "an Excel workbook (.xlsx) or another zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls) or another Office document",
-    b"\x1f\x8b": "a gzip archive",
-    b"%PDF-": "a PDF document",
-    b"PAR1\x15": "a Parquet file",
-}
 _MARKUP = re.compile(r'\s*(<(!doctype|html|table|\?xml)|\{\s*"|\[\s*[\[{]|\{\\rtf)', re.I)
 _CONTROL_CHARACTERS = [chr(code) for code in (*range(9), *range(14, 26))]
 # Line ends, byte order marks, and zero-width, no-break and thin spaces.
 _EVEN_OUT = {"\r\n": "\n", "\r": "\n", "\ufeff": "", "\u200b": ""}
 _EVEN_OUT |= dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
-_SAVE_AS_CSV = "Save the table as a CSV file in UTF-8."
+_SAVE_AS_CSV = "Save the table as a CSV file in UTF-8, or as an .xlsx workbook."
 
 
-def read_text(path: Path, encoding: str | None, notes: list[str]) -> str:
-    """Read a file, and even out line ends, accents and invisible characters."""
-    text = _decode(_read_bytes(path), encoding, notes).removesuffix("\x1a")
+def read_lines(path: Path, encoding: str | None, notes: list[str]) -> list[str]:
+    """The lines of a text file."""
+    _check_file(path)
+    return _lines(_decode(path.read_bytes(), encoding, notes).removesuffix("\x1a"))
+
+
+def read_sheet(path: Path, sheet: str | None, decimal: str) -> list[str]:
+    """A workbook's sheet as one line of CSV for each row, so that the same rules apply."""
+    _check_file(path)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _check_size("unpacked workbook", sum(f.file_size for f in archive.infolist()))
+        sheets = pd.read_excel(
+            path, None, header=None, dtype=object, na_filter=False, engine="openpyxl"
+        )
+    except (zipfile.BadZipFile, KeyError, SyntaxError, OSError):
+        raise ValueError(
+            f"this is no .xlsx workbook, or it is damaged or has a password. {_SAVE_AS_CSV}"
+        ) from None
+    names = [name for name, cells in sheets.items() if not cells.empty]
+    if not names:
+        raise ValueError("the workbook is empty.")
+    if sheet not in names and (sheet is not None or len(names) > 1):
+        raise ValueError(
+            f"the sheets with data are {names}. Pass one of them, as in sheet={names[0]!r}."
+        )
+
+    def as_text(cell: object) -> str:
+        if isinstance(cell, float):  # 1.2340, unlike 1.234, can only be read in one way.
+            return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(cell)).replace(".", decimal)
+        return " ".join(str(cell).splitlines())
+
+    return _lines(sheets[sheet or names[0]].map(as_text).to_csv(header=False, index=False))
+
+
+def _lines(text: str) -> list[str]:
+    """Split the text, after evening out line ends, accents and invisible characters."""
     for odd, even in _EVEN_OUT.items():
         text = text.replace(odd, even)
     if control := next((c for c in _CONTROL_CHARACTERS if c in text), None):
@@ -39,28 +68,28 @@ def read_text(path: Path, encoding: str | None, notes: list[str]) -> str:
         raise ValueError(f"this looks like HTML, XML, JSON or RTF. {_SAVE_AS_CSV}")
     if not text.strip():
         raise ValueError("the file is empty.")
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", text).split("\n")
 
 
-def _read_bytes(path: Path) -> bytes:
+def _check_file(path: Path) -> None:
     if re.match(r"(https?|ftp|s3|file):[/\\]", str(path), re.I):
         raise FileNotFoundError("Only local files are read. Download it and pass its path.")
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Pass the path of a file in it.")
     if not path.exists():
-        raise FileNotFoundError(f"There is no file {path.absolute()}.")
+        folder = path.absolute().parent
+        raise FileNotFoundError(f"There is no file {path.name} in the folder {folder}.")
     if not path.is_file():
         raise ValueError("this is a device or a pipe, not a regular file.")
-    if (size := path.stat().st_size) > MAX_BYTES:
+    _check_size("file", path.stat().st_size)
+
+
+def _check_size(what: str, size: int) -> None:
+    if size > MAX_BYTES:
         raise ValueError(
-            f"the file has {size:,} bytes, and the limit is {MAX_BYTES // 10**6} MB. "
-            "Save fewer rows or columns, or use pandas.read_csv."
+            f"the {what} has {size:,} bytes, and the limit is {MAX_BYTES // 10**6} MB. "
+            "Save fewer rows or columns, or read it with pandas."
         )
-    data = path.read_bytes()
-    for signature, name in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            raise ValueError(f"this is {name}, not a text file. {_SAVE_AS_CSV}")
-    return data
 
 
 def _decode(data: bytes, encoding: str | None, notes: list[str]) -> str:

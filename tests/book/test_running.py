@@ -21,12 +21,6 @@ from .notebooks import cells, checked_labels, checks_file, every_notebook, text
 from .shared_names import shared_names, uses
 
 
-@pytest.fixture(autouse=True)
-def awaited(request, path):
-    if path.stem == "your-data":  # AWAITED: this notebook still reuses names.
-        request.applymarker(pytest.mark.xfail(strict=False))
-
-
 class Kernel:
     """Runs cells in this process. A figure is described in numbers, and not drawn."""
 

@@ -94,8 +94,21 @@ show_table(rows, headers, *, decimals=3)
 style(subject, **overrides)
 use_book_style()
 """
+# Only the documented part: these classes have further methods for each other's use.
 TABLES = """
-read_table(path, *, sep=None, decimal=None, encoding=None, header_line=None, last_line=None)
+Estimate(mean, margin)
+Features(split)
+Features.encode(self, rows)
+Split.divide(self, rows, repeat=0)
+Split.estimate(self, values, rows)
+Split.share(self, hits, rows)
+Study(source, target, *, positive=None, weight=None, exposure=None, categories=(), \
+forecasts=(), leave_out=(), keep=(), date_order=None, read_options=None)
+Study.forecasts(self, width)
+find_errors(split, medians)
+find_splits(study, *, time=None, group=None)
+read_table(path, *, sep=None, decimal=None, encoding=None, header_line=None, \
+last_line=None, sheet=None)
 """
 
 # A module imports only from its own part and from those before it.
@@ -104,6 +117,7 @@ _validation _numerics losses risk linear likelihood process __init__ tables note
 """
 ONLY_IN = {
     "pandas": {"tables"},
+    "sklearn": {"tables"},
     "matplotlib": {"notebook"},
     "IPython": {"notebook"},
     "sympy": {"notebook"},
@@ -131,11 +145,15 @@ def public(item):
 
 @pytest.mark.parametrize(
     ("module", "expected"),
-    [(riskmin, SIGNATURES), (notebook, NOTEBOOK), (tables, TABLES)],
-    ids=["riskmin", "notebook", "tables"],
+    [(riskmin, SIGNATURES), (notebook, NOTEBOOK)],
+    ids=["riskmin", "notebook"],
 )
 def test_signatures(module, expected):
     assert sorted(snapshot(module, module.__all__)) == expected.strip().splitlines()
+
+
+def test_signatures_of_tables():
+    assert set(TABLES.strip().splitlines()) <= set(snapshot(tables, tables.__all__))
 
 
 def test_results_and_losses_offer_nothing_more():

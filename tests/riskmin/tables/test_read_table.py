@@ -197,7 +197,7 @@ def test_error_names_the_option_that_settles_it(read, content, message, options,
         ("x;y\n1.5;1\n2,5;2\n", "'1.5' on line 2 .* '2,5' on line 3"),
         (b"x,y\n1,2\n3,\x004\n", "line 3 holds the control character"),
         (bytes(range(256)), "binary"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", r"\.xls\)"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(16), r"binary.* \.xlsx workbook"),
         ('[{"x": 1}]', "JSON"),
         ("<!DOCTYPE html>\n<p>Sign in</p>\n", "HTML"),
     ],
@@ -313,16 +313,79 @@ def test_invalid_option_is_named(read, options):
         read(CLEAN, **options)
 
 
-def test_workbook_is_recognized_by_its_contents(read):
-    workbook = io.BytesIO()
-    with zipfile.ZipFile(workbook, "w") as archive:
-        archive.writestr("xl/workbook.xml", "<workbook/>")
-    with pytest.raises(ValueError, match="Excel workbook"):
-        read(workbook.getvalue())
+def test_workbook_follows_the_same_rules(tmp_path):
+    path = tmp_path / "Rents.XLSX"
+    table = EXPECTED.assign(share=[1.254, 980, None], day=pd.date_range("2024", periods=3))
+    with pd.ExcelWriter(path, engine="openpyxl") as book:
+        pd.DataFrame().to_excel(book, sheet_name="Empty")
+        table.to_excel(book, sheet_name="Rents", index=False, startrow=3, startcol=1)
+        book.sheets["Rents"]["A2"] = "Rents,\nby city"
+        book.sheets["Rents"].append([None, "Total", 2160.25])
+    with pytest.raises(ValueError, match=r"line 8 .* total .*last_line=7"):
+        read_table(path)
+    for decimal in (None, ","):
+        found = read_table(path, last_line=7, decimal=decimal)
+        assert_frame_equal(found, table.assign(day=table.day.map(str)), check_exact=True)
+
+
+def test_a_workbook_with_several_tables_asks_which(tmp_path):
+    path = tmp_path / "rents.xlsx"
+    with pd.ExcelWriter(path) as book:
+        EXPECTED[:1].to_excel(book, sheet_name="2023", index=False)
+        EXPECTED.to_excel(book, sheet_name="2024", index=False)
+    for sheet in (None, "2025"):
+        with pytest.raises(ValueError, match=r"\['2023', '2024'\].* sheet='2023'"):
+            read_table(path, sheet=sheet)
+    assert_frame_equal(read_table(path, sheet="2024"), EXPECTED)
+
+
+def test_a_false_or_huge_workbook_is_refused(tmp_path, monkeypatch):
+    path = tmp_path / "rents.xlsx"
+    path.write_text(CLEAN, encoding="utf-8")
+    with pytest.raises(ValueError, match=r"no \.xlsx workbook"):
+        read_table(path)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("letter.txt", "a" * 5000)
+    with pytest.raises(ValueError, match=r"no \.xlsx workbook"):
+        read_table(path)
+    monkeypatch.setattr("riskmin.tables._text.MAX_BYTES", 1000)
+    with pytest.raises(ValueError, match="unpacked workbook has 5,000 bytes"):
+        read_table(path)
+
+
+FLOATS = np.random.default_rng(0).normal(size=2000) * 10.0 ** np.linspace(-30, 9, 2000)
+LINES = [f'{k},"Ulm, 0{k % 7}",{x}' for k, x in enumerate(FLOATS.tolist())]
+
+
+def long_file(row, position=999):
+    return "\n".join(["n,city,x", *LINES[:position], row, *LINES[position:], ""])
+
+
+def test_a_long_file_keeps_every_digit(read):
+    assert read(long_file("7,Köln,-"))["x"].dropna().tolist() == FLOATS.tolist()
+
+
+@pytest.mark.parametrize(
+    ("row", "position", "message"),
+    [
+        ("7,a", 999, "line 1001 .* has 2 cells"),
+        ("7,a,1,5", 1400, "line 1402 .* has 4 cells"),
+        ("n,city,x", 999, "line 1001 .* repeats the header"),
+        ('7,a,"1,5"', 999, "'1,5' on line 1001"),
+        ("007,a,1", 999, "'007' on line 1001"),
+        ("7,a,ca. 2", 999, "'ca. 2' on line 1001"),
+        ("Total", 2000, "line 2002 .* total"),
+    ],
+)
+def test_a_fault_far_down_is_found_with_its_line(read, row, position, message):
+    with pytest.raises((ValueError, UserWarning), match=message):
+        read(long_file(row, position))
 
 
 def test_path_must_be_a_local_file(tmp_path):
-    with pytest.raises(FileNotFoundError, match=r"no file .*absent\.csv"):
+    with pytest.raises(
+        FileNotFoundError, match=f"absent.csv in the folder .*{tmp_path.name}"
+    ):
         read_table(tmp_path / "absent.csv")
     with pytest.raises(IsADirectoryError, match="folder"):
         read_table(tmp_path)
@@ -336,8 +399,8 @@ def test_path_must_be_a_local_file(tmp_path):
 def test_size_limit(tmp_path):
     path = tmp_path / "large.csv"
     with path.open("wb") as file:
-        file.truncate(20_000_001)
-    with pytest.raises(ValueError, match=r"20,000,001 bytes.* 20 MB"):
+        file.truncate(200_000_001)
+    with pytest.raises(ValueError, match=r"200,000,001 bytes.* 200 MB"):
         read_table(path)
 
 

@@ -1,0 +1,143 @@
+"""Find out from the data whether the rows follow one another in time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from riskmin._numerics.floats import Array
+from riskmin.tables import _evidence as evidence
+from riskmin.tables._study import Rows, Study
+
+
+@dataclass(frozen=True, eq=False)
+class Clock:
+    """When each row happened. Without a column, it is the row's place in the file."""
+
+    column: str | None
+    times: Array
+    dates: pd.Series | None = None
+
+    @classmethod
+    def of(cls, study: Study, column: str) -> "Clock":
+        if column not in study.date_columns and study.table[column].dtype.kind in "iuf":
+            return cls(column, study.table[column].to_numpy(float))
+        dates = study.dates(column)
+        days = (dates - pd.Timestamp(0)) / pd.Timedelta(days=1)
+        return cls(column, days.to_numpy(float), dates)
+
+
+def find_clock(study: Study, rows: Rows, features: list[str]) -> Clock | None:
+    """A column of dates, or else one of years or periods along which the target moves."""
+    filled = study.table.iloc[rows].notna().mean() >= 0.9
+    dated = [Clock.of(study, name) for name in study.date_columns if filled[name]]
+    dated = [clock for clock in dated if pd.Series(clock.times[rows]).nunique() >= 3]
+
+    def fitness(clock: Clock) -> tuple[bool, bool, float]:
+        """Of several dates, prefer one that sorts the file, and a visit to a birth."""
+        times = clock.times[rows]
+        return clock.column not in study.leave_out, _is_in_order(times), np.nanmedian(times)
+
+    if dated:
+        return max(dated, key=fitness)
+    for name in _numbers(study):
+        times = study.values(name)[rows]
+        at, times = rows[~np.isnan(times)], times[~np.isnan(times)]
+        if not filled[name] or len(np.unique(times)) < 3:
+            continue
+        codes = evidence.codes_of(times)
+        is_panel, is_sorted = evidence.is_balanced(codes), _is_in_order(times)
+        if _are_years(times):
+            # A building's year is a feature. A record's years are few, and equally common.
+            sizes = np.bincount(codes)
+            if is_panel and is_sorted and len(sizes) >= 10:
+                return Clock.of(study, name)
+            is_even = len(sizes) <= 20 and np.median(sizes) > 0.6 * sizes.max()
+            if is_panel or is_sorted or is_even:
+                left = evidence.residuals(study, _without(features, name), at)
+                if evidence.likeness(codes, left).exceeds(0.05) or _drifts(codes, left):
+                    return Clock.of(study, name)
+            continue
+        # Hours of the day and days of the month come around again, so they are no clock.
+        are_periods = 31 <= codes.max() < len(at) - 1 and evidence.counts_up(times)
+        is_candidate = _are_timestamps(times) or (are_periods and (is_panel or is_sorted))
+        if is_candidate and _moves_with(study, name, codes, at, features):
+            return Clock.of(study, name)
+    return None
+
+
+def find_sequence(study: Study, rows: Rows, features: list[str]) -> Clock | None:
+    """A column that numbers the rows, or else their place in the file, if it matters."""
+    counters: list[str | None] = [
+        name
+        for name in _numbers(study)
+        if study.table[name].iloc[rows].is_unique
+        and evidence.counts_up(study.values(name)[rows])
+    ]
+    for name in [*counters, None]:
+        clock = (
+            Clock.of(study, name) if name else Clock(None, np.arange(len(study.y) * 1.0))
+        )
+        ordered = rows[np.argsort(clock.times[rows])]
+        # In a file that is sorted by region, the last rows are only the last region.
+        categories = [study.values(n)[ordered] for n in features if not study.is_amount(n)]
+        if not any(
+            0 < codes.max() < len(rows) / 3 and evidence.is_in_blocks(codes)
+            for codes in map(evidence.codes_of, categories)
+        ) and _moves_with(study, name, np.arange(len(rows)), ordered, features):
+            return clock
+    return None
+
+
+def _numbers(study: Study) -> list[str]:
+    others = [*study.date_columns, *study.roles, *study.keep]
+    return [name for name in study.columns if study.is_amount(name) and name not in others]
+
+
+def _without(names: list[str], name: str | None) -> list[str]:
+    return [other for other in names if other != name]
+
+
+def _are_years(values: Array) -> bool:
+    found = np.unique(values)
+    gaps = np.diff(found)
+    is_regular = np.mean(gaps < 1.5 * np.median(gaps)) >= 0.8
+    return bool(found[0] >= 1600 and 1900 <= found[-1] <= 2100 and is_regular)
+
+
+def _are_timestamps(values: Array) -> bool:
+    """Whether these could be seconds or milliseconds since 1970, from 1990 to 2050."""
+    return any(
+        values.min() / unit > 6e8 and values.max() / unit < 2.6e9 for unit in (1, 1e3)
+    )
+
+
+def _is_in_order(times: Array) -> bool:
+    """Whether the values run one way, though they may start again for each subject."""
+    steps = np.diff(times[~np.isnan(times)])
+    return bool(abs(np.sign(steps).sum()) >= 0.8 * np.count_nonzero(steps))
+
+
+def _moves_with(
+    study: Study, name: str | None, codes: Rows, rows: Rows, features: list[str]
+) -> bool:
+    """Whether the target drifts along the codes, and they were not made by sorting it."""
+    y = study.y[rows][np.argsort(codes, kind="stable")].astype(float)
+    steps, usual = np.diff(y), pd.Series(y).mode()[0]
+    is_sorted = abs(np.sign(steps).sum()) >= 0.95 * np.count_nonzero(steps)
+    zeros_stand_apart = (
+        np.mean(y == usual) > 0.2 and np.count_nonzero(np.diff(y == usual)) <= 2
+    )
+    if is_sorted or zeros_stand_apart:
+        return False
+    return _drifts(codes, evidence.residuals(study, _without(features, name), rows))
+
+
+def _drifts(codes: Rows, left: Array) -> bool:
+    """Whether successive moments have similar residuals, in the short or the long run."""
+    means = evidence.means_by(codes, left)
+    count = len(means)
+    if evidence.neighbor_correlation(means) > max(3.7 / np.sqrt(count), 0.1):
+        return True
+    periods = (np.arange(count) * parts // count for parts in (3, 10) if count >= 3 * parts)
+    return any(evidence.likeness(period, means).exceeds(0.02) for period in periods)
