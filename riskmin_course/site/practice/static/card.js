@@ -4,7 +4,6 @@ globalThis.riskminCard = (() => {
   const { make, button, math, typeset, announce, spoken, show, connect, clockTime } = riskminFields;
   const { plan, reading, heading, buttons, counted } = riskminDesk;
   const DAY = 24 * 60 * 60_000;
-  const KINDS = { derivation: "Derivation", proof: "Proof", error: "Find the error" };
   const html = (innerHTML, className = "") => make("div", { innerHTML, className });
 
   const hasSteps = ({ parts }) => parts.length > 1 && parts.some((part) => part.solution);
@@ -63,7 +62,9 @@ globalThis.riskminCard = (() => {
 
   function opening({ item, problem }, place) {
     const time = item.kind !== "quiz" && `about ${item.minutes} min`;
-    const facts = [place, KINDS[item.kind], time].filter(Boolean).join(" · ");
+    const facts = [place, item.kind === "derivation" && "Derivation", time]
+      .filter(Boolean)
+      .join(" · ");
     return [
       heading(item.title),
       facts && make("p", { className: "context" }, facts),
@@ -147,7 +148,7 @@ globalThis.riskminCard = (() => {
       };
     });
 
-    const check = make("button", { type: "submit", hidden: stepwise }, "Check");
+    const check = make("button", { type: "submit" }, "Check");
     const reveal = button("Show the solution", () => {
       work.show(everyPart);
       bringUp(stepwise ? fields[0].querySelector(".step-text") : worked);
@@ -176,6 +177,7 @@ globalThis.riskminCard = (() => {
       const warning = task.attempt || !isSaved ? riskminProgress.warning() : "";
       note.textContent = warning || (isEarly && item.status !== "mastered" ? early : "");
       reveal.hidden = isShown;
+      check.hidden = stepwise || work.isSolved();
       check.className = isOver ? "" : "main";
       next.className = isOver ? "main" : "";
       next.textContent =
@@ -238,5 +240,5 @@ globalThis.riskminCard = (() => {
     return [...opening(loaded, place), ...fields, worked];
   }
 
-  return { practice, exam, review, meter, KINDS };
+  return { practice, exam, review, meter };
 })();

@@ -73,7 +73,10 @@ globalThis.riskminFields = (() => {
     if (reading.error) return [make("span", {}, ...unreadable(typed, reading))];
     if (part.kind === "number" && /^[-−\d.]+$/.test(typed.trim())) return [];
     const doubt = reading.doubt && make("span", {}, " If you mean something else, add brackets.");
-    return [make("span", {}, "Read as "), math(tex(reading.tree)), doubt].filter(Boolean);
+    // Fractions are set in full size, to be legible on a phone, unless one is an exponent.
+    const source = tex(reading.tree);
+    const tall = /\^\{[^}]*\\frac/.test(source) ? source : source.replaceAll("\\frac", "\\dfrac");
+    return [make("span", {}, "Read as "), math(tall), doubt].filter(Boolean);
   }
 
   // The keys are for fingers. They leave the focus in the box, so a phone's keyboard stays open.

@@ -53,7 +53,7 @@
 
   function pick(keys) {
     const section = free.task && plan.items.get(free.task.id).section;
-    const keepsTask = section && keys.includes(section.key);
+    const keepsTask = section && (!keys.length || keys.includes(section.key));
     Object.assign(free, { keys, task: keepsTask ? free.task : undefined, finished: undefined });
     picker.set(keys);
   }
@@ -85,7 +85,7 @@
       ["quiz", "quiz question"],
       ["exercise", "exercise answer"],
       ["calculation", "calculation"],
-      ["error", "faulty calculation"],
+      ["error", "find-the-error problem"],
       ["derivation", "derivation"],
       ["proof", "proof"],
     ];
@@ -177,6 +177,7 @@
     const isCurrent = () => thisDraw === draws;
     // The second tap of a double tap would land on whatever comes to lie under the finger.
     document.body.classList.toggle("stepping", focus);
+    setTimeout(() => isCurrent() && document.body.classList.remove("stepping"), SECOND_TAP);
     card.inert = true;
     let elements;
     try {
@@ -188,7 +189,6 @@
     if (!isCurrent()) return;
     card.replaceChildren(...elements.filter(Boolean));
     card.inert = false;
-    setTimeout(() => isCurrent() && document.body.classList.remove("stepping"), SECOND_TAP);
     const task = { free: free.task, test: test?.tasks[test.at] }[free.view];
     Object.assign(card.dataset, { item: task?.id ?? "", variant: task?.variant ?? "" });
     save();

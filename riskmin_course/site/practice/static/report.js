@@ -29,8 +29,7 @@
   const starter = (item, name) => make("button", { type: "button", value: item.id }, name);
 
   function familyLine(item) {
-    const kind = riskminCard.KINDS[item.kind];
-    const start = starter(item, kind ? `${kind}: ${item.title}` : item.title);
+    const start = starter(item, (item.kind === "derivation" ? "Derivation: " : "") + item.title);
     start.id = `start-${item.id}`;
     return line(start, statusOf(item), item.status);
   }

@@ -63,7 +63,7 @@
     });
   }
 
-  // Here a question counts only the first option that she ever opens. Later ones are looks.
+  // The first option that she opens is her answer. To open more is to look.
   function runQuestion(badge) {
     const item = { id: badge.dataset.item, kind: "quiz" };
     const quiz = badge.closest(".quiz");
@@ -82,8 +82,10 @@
         const fold = summary.parentElement;
         const isPaused = pauseEnd(item) > Date.now();
         if (fold.open || (isMastered(item) && isPaused)) return;
-        if (first() || isPaused || !fold.matches(".quiz-option")) recordLook(item);
-        else record(item, fold.matches(".quiz-right") ? "right" : "wrong");
+        const isAnswer = fold.matches(".quiz-option") && !quiz.querySelector("details[open]");
+        if (isAnswer && !isPaused && !isMastered(item)) {
+          record(item, fold.matches(".quiz-right") ? "right" : "wrong");
+        } else recordLook(item);
         note.textContent = progress.warning();
         announce(`${badge.textContent} ${note.textContent}`);
       });

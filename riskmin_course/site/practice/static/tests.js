@@ -160,7 +160,8 @@ globalThis.riskminTests = (() => {
   function endRound(test, actions) {
     test.tasks = test.tasks.filter((task, at) => at < test.at || task.attempt);
     test.ended = Date.now();
-    goTo(test, test.tasks.length, actions);
+    if (test.tasks.length) goTo(test, test.tasks.length, actions);
+    else actions.leave();
   }
 
   async function runningRound(test, actions) {
@@ -211,7 +212,7 @@ globalThis.riskminTests = (() => {
     const open = tasks.filter((task) => !isRight(task)).map(itemOf);
     const advice = open.length
       ? [make("p", {}, make("strong", {}, "Read next")), readingList(open)]
-      : [tasks.length > 0 && make("p", {}, "There is nothing to reread.")];
+      : [make("p", {}, "There is nothing to reread.")];
     return [
       context(minutes ? `${test.name} · ${took} of ${minutes} min` : test.name),
       heading(score),

@@ -7,6 +7,8 @@ from pathlib import Path
 from riskmin_course.problems import Choice, Proof
 from riskmin_course.source import read_course
 
+from ..test_access import AXE, FINDINGS
+
 COURSE = Path(__file__).with_name("course")
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 
@@ -30,6 +32,14 @@ def phone(browser, site, **options):
         yield tab
     # Where storage is off, the scripts of Sphinx and its theme throw. Ours must not.
     assert [e for e in errors if e.message != "off" or "riskmin" in e.stack] == []
+
+
+def barriers(page):
+    """Return the serious findings of axe-core, and whether the page is too wide."""
+    page.evaluate("riskminMath.ready()")
+    page.add_script_tag(path=AXE)
+    is_wide = page.evaluate("document.documentElement.scrollWidth") > 320
+    return page.evaluate(FINDINGS) + ["wider than the phone"] * is_wide
 
 
 def results(page):

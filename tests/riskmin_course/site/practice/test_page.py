@@ -7,6 +7,7 @@ import shutil
 from playwright.sync_api import expect
 
 from .student import (
+    barriers,
     card,
     enter,
     fill,
@@ -73,8 +74,7 @@ def test_a_derivation_names_slips_gives_hints_and_goes_on_after_a_wrong_step(tab
     card(page).locator("input").last.focus()
     assert "Right. 1 of 2 parts right" in enter(page, f"1/(1/({minimizer.key}))")
     assert results(page) == [("problem/weighted-mean", "wrong")]
-    page.evaluate("riskminMath.ready()")
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert barriers(page) == []
 
     page.locator("#practice-report > ul a").tap()
     # Until the section has loaded, Chromium may refuse to go back.
@@ -91,6 +91,7 @@ def test_a_proof_is_built_by_tap_and_mended_by_keyboard(tab):
     press(page, "Check")
     assert "Step 1 is true, but it uses something" in said(page)
     expect(card(page).locator(".fails")).to_contain_text("So the mean")
+    assert barriers(page) == []
     page.get_by_label("Move step 1 down").focus()
     for _ in range(3):
         page.keyboard.press("Enter")
@@ -127,9 +128,9 @@ def test_a_question_is_shuffled_and_counts_only_a_pause_after_its_solution(tab):
 def test_a_double_tap_on_next_is_one_step(tab):
     page = tab()
     shown(page)
-    # Both taps come from the page itself, so that a slow machine cannot part them.
+    # Timers stand still, so that a slow machine cannot part the two taps.
     page.evaluate(
-        """async () => {
+        """() => {
             const skip = document.querySelector("#practice-task > .buttons > :last-child");
             window.setTimeout = () => {};
             skip.click();
@@ -179,7 +180,7 @@ def test_mock_exam_outlasts_a_closed_browser_and_is_marked_at_the_end(browser, s
         press(page, "Previous")
         card(page).locator("input").first.fill("0")
         expect(card(page)).not_to_contain_text(re.compile("Right|Not right|Hint|solution"))
-        assert results(page) == []
+        assert results(page) == [] and barriers(page) == []
         stored = page.evaluate("JSON.stringify(localStorage)")
 
     with phone(browser, small_site) as tab:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from .student import card, enter, later, results, said, shown
+from .student import barriers, card, enter, later, results, said, shown
 
 MEANS = "chapters/1.1-means.html"
 # As Firefox does for pages on disk.
@@ -47,6 +47,7 @@ def test_boxes_and_first_choices_enter_her_progress(tab):
     expect(quiz.locator("summary").nth(1)).to_have_accessible_name(
         "A. At c equals square root of 2"
     )
+    assert barriers(page) == []
     page.emulate_media(media="print")
     expect(page.locator(":is(.answers, .practice-link):visible")).to_have_count(0)
 
