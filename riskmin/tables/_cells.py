@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -62,10 +63,10 @@ def shape_of(text: str) -> str:
 class Column:
     """A column's cells and their lines. The rules look at the cells' few shapes."""
 
-    def __init__(self, name: str, joined: str, lines: Sequence[int]) -> None:
+    def __init__(self, name: str, parts: list[str], lines: Sequence[int]) -> None:
         # One long string takes a tenth of the memory of a string for each cell.
-        self.name, self.joined, self.lines = name, joined, lines
-        found = dict.fromkeys(shape_of(joined).split(JOINT))
+        self.name, self.joined, self.lines = name, JOINT.join(parts), lines
+        found = dict.fromkeys(chain.from_iterable(shape_of(p).split(JOINT) for p in parts))
         self.shapes = [shape for shape in found if shape.lower() not in _NO_NUMBER]
         self.missing = found.keys() - self.shapes
         # The decimal marks under which every value is a number.

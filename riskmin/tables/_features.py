@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from riskmin._numerics.floats import Array, some_rows
-from riskmin.tables._evidence import codes_of
+from riskmin.tables._evidence import codes_of, ranks
 from riskmin.tables._leaks import explained, find_leaks
 from riskmin.tables._splits import Split
 from riskmin.tables._study import Rows
@@ -57,6 +57,9 @@ class Features:
             self.notes.append(f"Left out: {listing(names)} ({reason}).")
 
         self._clock = clock if clock and self._time not in self.left_out else None
+        if clock and not clock.column:  # A row's place in the file must earn its use.
+            is_trending = abs(np.corrcoef(train, ranks(study.y[train]))[0, 1]) > 0.3
+            self._clock = clock if is_trending else None
         self._amounts, self._categories = self._calendar()
         plain = [name for name in self.used if name != self._time]
         for name in plain:

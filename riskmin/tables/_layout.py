@@ -223,14 +223,14 @@ def _to_columns(
     columns = {}
     names = [" ".join(name.split()) for name in header.cells[:width]]
     for position, name in enumerate(names):
-        text, parts[position] = JOINT.join(parts[position]), []
-        if name in columns or (not name and text.strip(JOINT)):
+        texts, parts[position] = parts[position], []
+        if name in columns or (not name and any(text.strip(JOINT) for text in texts)):
             fault = f"repeats the name {name!r}" if name else "has no name"
             spare = (f"{name or 'column'}_{k}" for k in count(2 if name else position + 1))
             name = next(new for new in spare if new not in names and new not in columns)
             notes.append(f"a column {fault} on line {header.line}; it is now {name!r}.")
         if name:
-            columns[name] = Column(name, text, lines)
+            columns[name] = Column(name, texts, lines)
     return list(columns.values())
 
 

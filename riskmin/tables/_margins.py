@@ -20,7 +20,7 @@ class Estimate:
         if not self.margin > 0:
             return f"{self.mean:.3g}"
         digits = 1 - int(np.floor(np.log10(self.margin)))
-        form = f",.{max(digits, 0)}f" if -6 < digits < 7 else ".3g"
+        form = f",.{max(digits, 0)}f" if -9 < digits < 7 else ".3g"
         return (
             f"{round(self.mean, digits) + 0:{form}} ± {round(self.margin, digits):{form}}"
         )

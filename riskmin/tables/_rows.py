@@ -48,7 +48,7 @@ class Row:
 
 
 def split_rows(lines: list[str], sep: str) -> Iterator[Block]:
-    """Yield the first ``SAMPLE_ROWS`` rows one by one, and the others in long blocks."""
+    """Yield the first ``SAMPLE_ROWS`` rows one by one, and the others in blocks."""
     # A strict reader notices unclosed quotes, but also refuses a space after a closing one.
     padding = re.compile(rf'(?<!")" +(?={re.escape(sep)}|$)')
     tidy = ((padding.sub('"', line) if '" ' in line else line) + "\n" for line in lines)
@@ -57,7 +57,7 @@ def split_rows(lines: list[str], sep: str) -> Iterator[Block]:
     while (start := reader.line_num + 1) <= len(lines):
         rows: list[list[str]] = []
         try:
-            rows.extend(islice(reader, 1 if count < SAMPLE_ROWS else 1000))
+            rows.extend(islice(reader, 1 if count < SAMPLE_ROWS else 250))
         except csv.Error as error:
             raise ValueError(
                 f"line {start + sum(map(_height, rows))} has an unclosed or misplaced "

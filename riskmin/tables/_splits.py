@@ -238,7 +238,7 @@ def _explain(split: Split, found_time: bool, found_group: bool) -> list[str]:
     if clock:
         start = split.test[clock.times[split.test].argmin()]
         moment = study.table[clock.column].iloc[start] if clock.column else start + 1
-        since = f", from {clock.column or 'row'} {moment} on"
+        since = f", from {clock.column or 'row'} {str(moment).removesuffix('.0')} on"
     notes.append(
         f"Of {len(study.known):,} rows, {len(split.train):,} train and {len(split.test):,} "
         f"are held out{since}. They stand for {split.question}."

@@ -63,7 +63,9 @@ class Study:
         self.notes: list[str] = []
         if not isinstance(source, pd.DataFrame):
             source = self._read(source, read_options or {})
-        table = source.replace([np.inf, -np.inf], np.nan)
+        table = source.copy(deep=False)
+        for name, column in source.select_dtypes("float").items():
+            table[name] = column.mask(np.isinf(column))
         self.table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row"))
         self.notes.append(f"Read {len(table):,} rows and {table.shape[1]:,} columns.")
         roles = [target, *filter(None, [weight, exposure])]

@@ -49,7 +49,7 @@ def read_sheet(path: Path, sheet: str | None, decimal: str) -> list[str]:
     def as_text(cell: object) -> str:
         if isinstance(cell, float):  # 1.2340, unlike 1.234, can only be read in one way.
             return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(cell)).replace(".", decimal)
-        return " ".join(str(cell).splitlines())
+        return " ".join(str(cell).splitlines()).removesuffix(" 00:00:00")
 
     return _lines(sheets[sheet or names[0]].map(as_text).to_csv(header=False, index=False))
 

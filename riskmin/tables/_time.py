@@ -43,7 +43,11 @@ def find_clock(study: Study, rows: Rows, features: list[str]) -> Clock | None:
     for name in _numbers(study):
         times = study.values(name)[rows]
         at, times = rows[~np.isnan(times)], times[~np.isnan(times)]
-        if not filled[name] or len(np.unique(times)) < 3:
+        if not filled[name] or len(np.unique(times)) < 2:
+            continue
+        if _are_years(times) and (clock := _with_months(study, name, at)):
+            return clock
+        if len(np.unique(times)) < 3:
             continue
         codes = evidence.codes_of(times)
         is_panel, is_sorted = evidence.is_balanced(codes), _is_in_order(times)
@@ -86,6 +90,17 @@ def find_sequence(study: Study, rows: Rows, features: list[str]) -> Clock | None
             for codes in map(evidence.codes_of, categories)
         ) and _moves_with(study, name, np.arange(len(rows)), ordered, features):
             return clock
+    return None
+
+
+def _with_months(study: Study, years: str, rows: Rows) -> Clock | None:
+    """The years with a column of months or quarters, if the file is sorted by the two."""
+    for name in _numbers(study):
+        parts = np.unique(study.values(name)[rows])
+        if len(parts) in (4, 12) and np.array_equal(parts, np.arange(1, len(parts) + 1)):
+            times = study.values(years) + (study.values(name) - 1) / len(parts)
+            if _is_in_order(times[rows]):
+                return Clock(years, times)
     return None
 
 

@@ -308,7 +308,7 @@ def test_error_names_the_cause(run, table, settings, message):
 
 def test_advice_of_the_reader_can_be_followed(run):
     table = amounts(60).assign(a="item")
-    table.loc[60] = ["Total", None, table.y.sum()]
+    table.loc[60] = ["Total", table.b.sum(), table.y.sum()]
     with pytest.raises(ValueError, match="last_line=61"):
         run(table)
     assert len(run(table, until="y", READ_OPTIONS={"last_line": 61}).y) == 60

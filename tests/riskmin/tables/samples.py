@@ -91,6 +91,12 @@ KINDS = {
     "dates": (LATER, lambda r: shuffled(r, drifting(r, days(400)))),
     "dates as numbers": (LATER, lambda r: drifting(r, days(400, "%Y%m%d").astype(int))),
     "years": (LATER, lambda r: shuffled(r, drifting(r, range(2016, 2024), 50))),
+    "years and months": (
+        LATER,
+        lambda r: drifting(r, range(24), 10).assign(
+            year=lambda t: 2022 + t.c // 12, month=lambda t: t.pop("c") % 12 + 1
+        ),
+    ),
     "weeks": (LATER, lambda r: shuffled(r, drifting(r, range(1, 81), 5))),
     "seconds since 1970": (
         LATER,

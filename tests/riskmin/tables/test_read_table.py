@@ -325,7 +325,7 @@ def test_workbook_follows_the_same_rules(tmp_path):
         read_table(path)
     for decimal in (None, ","):
         found = read_table(path, last_line=7, decimal=decimal)
-        assert_frame_equal(found, table.assign(day=table.day.map(str)), check_exact=True)
+        assert_frame_equal(found, table.assign(day=table.day.astype(str)), check_exact=True)
 
 
 def test_a_workbook_with_several_tables_asks_which(tmp_path):
