@@ -49,7 +49,8 @@ def jupyter_path(tmp_path_factory):
     with FileLock(ENVIRONMENT.with_suffix(".lock")):
         if not installed.exists() or installed.read_bytes() != PINS.read_bytes():
             venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
-            subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-r", PINS], check=True)
+            pip = [PYTHON, "-m", "pip", "install", "--quiet", "--no-compile"]
+            subprocess.run([*pip, "-r", PINS], check=True)
             shutil.copy(PINS, installed)
 
     folder = tmp_path_factory.mktemp("jupyter")
