@@ -63,7 +63,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
         app.add_js_file(script, loading_method="defer")
     app.connect("config-inited", repository.configure)
     # The theme has added its buttons by priority 501.
-    app.connect("html-page-context", repository.mend_binder_link, priority=600)
+    app.connect("html-page-context", repository.mend_launch_links, priority=600)
     app.setup_extension(f"{__name__}.downloads")
     app.setup_extension(f"{__name__}.private")
     app.setup_extension(f"{__name__}.titles")

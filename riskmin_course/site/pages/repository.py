@@ -94,7 +94,7 @@ def configure(app: Sphinx, config: Config) -> None:
     )
 
 
-def mend_binder_link(
+def mend_launch_links(
     app: Sphinx, page: str, _template: str, context: dict, *_: Any
 ) -> None:
     """Send Colab to the plain notebook, and Binder to a project in a GitLab subgroup.

@@ -16,7 +16,8 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from riskmin_course.editions.bundle import IN_THE_ZIP, cell_that_points
-from riskmin_course.editions.plain import plain_page
+from riskmin_course.editions.plain import plain_notebook
+from riskmin_course.source import read_page
 
 from .pages import parse
 
@@ -161,7 +162,8 @@ def test_section_renders_redraws_and_reopens(page, lab, site):
 
 
 def test_plain_section_renders_without_jupyterlab_myst(page, lab, tmp_path):
-    plain = plain_page(NOTEBOOK.name, NOTEBOOK.read_bytes(), cell_that_points(IN_THE_ZIP))
+    source = read_page(NOTEBOOK.parent, NOTEBOOK.name)
+    plain = plain_notebook(source, cell_that_points(IN_THE_ZIP))
     (tmp_path / "alone" / NOTEBOOK.name).write_bytes(plain)
     (tmp_path / "config/labconfig").mkdir()
     (tmp_path / "config/labconfig/page_config.json").write_text(
