@@ -24,7 +24,7 @@ class Bundle(NamedTuple):
 
     items: tuple[Item, ...] = ()
     points: int = 0
-    derived: int = 0
+    derived: float = 0
 
     def joined(self, other: "Bundle") -> "Bundle":
         return Bundle(
@@ -95,7 +95,7 @@ def choose(
 
 def _bundles(items: Sequence[Item]) -> list[Bundle]:
     """Return a subset of a section's problems for each pair of sums that one can have."""
-    found = {(0, 0): Bundle()}
+    found: dict[tuple[int, float], Bundle] = {(0, 0): Bundle()}
     for single in (bundle([item]) for item in items):
         for larger in [smaller.joined(single) for smaller in found.values()]:
             found.setdefault((larger.points, larger.derived), larger)

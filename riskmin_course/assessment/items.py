@@ -34,11 +34,12 @@ class Drawn:
     def section(self) -> str:
         return self.family.section
 
-    def part_points(self, problem: Problem) -> list[int]:
-        return apportion(self.points, [part.points for part in problem.parts])
+    def part_points(self, problem: Problem) -> list[float]:
+        halves = apportion(2 * self.points, [2 * part.points for part in problem.parts])
+        return [half / 2 for half in halves]
 
     @property
-    def derived(self) -> int:
+    def derived(self) -> float:
         """The points for "derive" and "show that", in the variant that has fewest.
 
         Mending one line of a given calculation is too short a derivation to count.

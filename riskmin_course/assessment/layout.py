@@ -101,12 +101,14 @@ def _drawn(item: Drawn, variant: int, is_exam: bool) -> tuple[list[str], list[st
     shares = item.part_points(problem)
     for place, (part, points) in enumerate(zip(problem.parts, shares, strict=True)):
         letter = f"({ascii_lowercase[place % 26]}) " if len(shares) > 1 else ""
-        prompt = f"{_lines(part)}<p>{letter}{_prompt(part)} {_points(points)}</p>"
+        prompt = f"{_lines(part)}<p>{letter}{_prompt(part)}"
+        end = f" {_points(points)}</p>"
+        blank = f" {BLANK}" if isinstance(part, Number) and not is_exam else ""
         opening = "" if place else html_blocks(problem.statement)
         first, *more = _space(part, points, is_exam)
-        asked += [opening + prompt + first, *more]
+        asked += [opening + prompt + blank + end + first, *more]
         answered += [
-            opening + prompt + _answer(part, problem.decimals),
+            opening + prompt + end + _answer(part, problem.decimals),
             # A proof's steps are its marks.
             ("" if isinstance(part, Proof) else html_blocks(part.solution))
             + _guide(part, points, problem.decimals),
@@ -143,7 +145,7 @@ def _prompt(part: Part) -> str:
     return html_inline(part.on_paper if isinstance(part, Formula | Proof) else part.prompt)
 
 
-def _space(part: Part, points: int, is_exam: bool) -> list[str]:
+def _space(part: Part, points: float, is_exam: bool) -> list[str]:
     """Return what follows a question: options to tick, or room to write."""
     if isinstance(part, Choice) and not part.lines:
         boxes = [f'<span class="box"></span> {html_inline(o.text)}' for o in part.options]
@@ -151,8 +153,8 @@ def _space(part: Part, points: int, is_exam: bool) -> list[str]:
     if not is_exam:
         return [""]
     if not isinstance(part, Number):
-        return _room(2 * points + 1)
-    *blocks, last = _room(points + 1)
+        return _room(int(2 * points) + 1)
+    *blocks, last = _room(int(points + 1.5))
     return [*blocks, f"{last}<p>Answer: {BLANK}</p>"]
 
 
@@ -176,10 +178,10 @@ def _answer(part: Part, decimals: int) -> str:
     return f'<p class="answer"><strong>Answer:</strong> {html_inline(answer)}</p>'
 
 
-def _guide(part: Part, points: int, decimals: int) -> str:
+def _guide(part: Part, points: float, decimals: int) -> str:
     """List a part's marks, in half points, and the typical wrong results."""
     marks = _marks(part)
-    halves = apportion(2 * points, [1] * len(marks))
+    halves = apportion(int(2 * points), [1] * len(marks))
     rows = [
         f'<strong class="mark">{counted(half / 2, "point")}:</strong> {html_inline(text)}'
         for half, text in zip(halves, marks, strict=True)
@@ -210,7 +212,7 @@ def _value(value: Fraction | float, decimals: int) -> str:
     )
 
 
-def _points(points: int) -> str:
+def _points(points: float) -> str:
     return f'<span class="points">{counted(points, "point")}</span>'
 
 

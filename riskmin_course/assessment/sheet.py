@@ -153,7 +153,7 @@ def _remarks(items: Sequence[Item], minutes: int | None, *, is_picked: bool) -> 
     remarks = []
     whole = exam.bundle(items)
     if minutes:
-        percent = 100 * whole.derived // whole.points
+        percent = int(100 * whole.derived / whole.points)
         remarks.append(f'{percent}% of the points are for "derive" and "show that".')
         if whole.derived < exam.DERIVED * whole.points:
             remarks[-1] += f" These problems cannot make that {exam.DERIVED:.0%}."

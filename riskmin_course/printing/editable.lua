@@ -11,7 +11,7 @@ function Span(span)
     if latex then
       return pandoc.RawInline("latex", "\\points{" .. pandoc.utils.stringify(span) .. "}")
     end
-    return pandoc.Str("(" .. pandoc.utils.stringify(span) .. ")")
+    return pandoc.Str("(" .. pandoc.utils.stringify(span):gsub(" ", "\u{A0}") .. ")")
   elseif span.classes:includes("blank") then
     return raw("\\blank{}", "<w:r><w:t>" .. string.rep("_", 24) .. "</w:t></w:r>")
   elseif span.classes:includes("box") then

@@ -4,13 +4,14 @@ import base64
 import html
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib import resources
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Error
+from playwright.sync_api import Browser, Error
 from pypdf import PdfWriter
 
 from ..errors import Refusal
@@ -55,32 +56,25 @@ def as_html(paper: Paper) -> bytes:
 def as_pdfs(papers: Sequence[Paper]) -> list[bytes]:
     """Print in one tab. It reads no file, for a snap of Chromium cannot see them all."""
     printed = []
-    try:
-        with chromium() as browser:
-            tab = browser.new_page()
-            tab.set_content(as_html(Paper("", "")).decode())
-            tab.evaluate(MATH_IS_READY)
-            for number, paper in enumerate(papers, 1):
-                if number == 1 or number % 10 == 0:
-                    print(f"Printing file {number} of {len(papers)}", flush=True)
-                if faulty := tab.evaluate(SHOW, list(paper)):
-                    raise Refusal(
-                        f"The formula ${faulty[0]}$ cannot be typeset. Correct its TeX. "
-                        "Nothing was written."
-                    )
-                content = tab.pdf(
-                    prefer_css_page_size=True,
-                    display_header_footer=True,
-                    header_template="<span></span>",
-                    footer_template=FOOTER,
+    with _browser() as browser:
+        tab = browser.new_page()
+        tab.set_content(as_html(Paper("", "")).decode())
+        tab.evaluate(MATH_IS_READY)
+        for number, paper in enumerate(papers, 1):
+            if number == 1 or number % 10 == 0:
+                print(f"Printing file {number} of {len(papers)}", flush=True)
+            if faulty := tab.evaluate(SHOW, list(paper)):
+                raise Refusal(
+                    f"The formula ${faulty[0]}$ cannot be typeset. Correct its TeX. "
+                    "Nothing was written."
                 )
-                printed.append(_undated(content, paper.title))
-    except Error as error:
-        reason = error.message.partition("\n")[0]
-        raise Refusal(
-            f"Chromium could not print ({reason}). Nothing was written. "
-            "RISKMIN_CHROMIUM names another browser; set it to none to get HTML files."
-        ) from error
+            content = tab.pdf(
+                prefer_css_page_size=True,
+                display_header_footer=True,
+                header_template="<span></span>",
+                footer_template=FOOTER,
+            )
+            printed.append(_undated(content, paper.title))
     return printed
 
 
@@ -88,7 +82,7 @@ def without_svg(papers: Sequence[Paper]) -> list[Paper]:
     """Replace each SVG image by a PNG of the same size, for Word and LaTeX."""
     pattern = re.compile(r"data:image/svg\+xml;base64,[\w+/=]+")
     pictures = {}
-    with chromium() as browser:
+    with _browser() as browser:
         tab = browser.new_page(
             device_scale_factor=3, viewport={"width": 640, "height": 900}
         )
@@ -105,6 +99,19 @@ def without_svg(papers: Sequence[Paper]) -> list[Paper]:
     return [
         Paper(p.title, pattern.sub(lambda svg: pictures[svg[0]], p.body)) for p in papers
     ]
+
+
+@contextmanager
+def _browser() -> Iterator[Browser]:
+    try:
+        with chromium() as browser:
+            yield browser
+    except Error as error:
+        reason = error.message.partition("\n")[0]
+        raise Refusal(
+            f"Chromium could not print ({reason}). Nothing was written. "
+            "RISKMIN_CHROMIUM names another browser; set it to none to get HTML files."
+        ) from error
 
 
 def _undated(content: bytes, title: str) -> bytes:

@@ -20,7 +20,7 @@ from riskmin_course.assessment.layout import Heading, paper_and_key
 from riskmin_course.assessment.pools import Pool
 from riskmin_course.assessment.sheet import plan, sheet
 from riskmin_course.printing import editable, typeset
-from riskmin_course.printing.browser import MATH_IS_READY
+from riskmin_course.printing.browser import MATH_IS_READY, chromium
 from riskmin_course.printing.paper import Paper
 from riskmin_course.problems import Number
 from riskmin_course.source import read_course
@@ -240,9 +240,9 @@ def test_ctrl_c_while_printing_gives_one_line(hers, needs_chromium):
     assert process.returncode == 130 and not (hers / "out").exists()
 
 
-def test_html_typesets_every_family_offline_within_the_margins(everything, browser):
+def test_html_typesets_every_family_offline_within_the_margins(everything, needs_chromium):
     *_, key = everything
-    with browser.new_page(offline=True) as tab:
+    with chromium() as browser, browser.new_page(offline=True) as tab:
         tab.set_content(typeset.as_html(key).decode(), timeout=120_000)
         tab.evaluate(MATH_IS_READY)
         assert tab.locator("mjx-container").count() == tab.locator(".math").count() > 500
