@@ -15,9 +15,8 @@ from bs4 import BeautifulSoup
 from PIL import Image
 from pypdf import PdfReader
 
-from riskmin_course.assessment.items import drawn_anyhow
+from riskmin_course.assessment.items import Drawn
 from riskmin_course.assessment.layout import Heading, paper_and_key
-from riskmin_course.assessment.pools import Pool
 from riskmin_course.assessment.sheet import plan, sheet
 from riskmin_course.printing import editable, typeset
 from riskmin_course.printing.browser import MATH_IS_READY, chromium
@@ -46,7 +45,10 @@ def needs_pandoc():
 @pytest.fixture(scope="module")
 def everything(book):
     """An exam that sets every family of the book, with its items and its key."""
-    items = [drawn_anyhow(f, Pool.TUTORIAL, 1, 1) for f in book.families.values()]
+    items = [
+        Drawn(f, [f.problem(1)], max(f.minutes, f.problem(1).points))
+        for f in book.families.values()
+    ]
     return items, *paper_and_key(Heading("Course", "Exam", "", "", 240, ""), items, 0)
 
 
@@ -106,7 +108,7 @@ def test_key_marks_every_part_and_the_exam_gives_nothing_away(everything):
             asked.h2.text.startswith("Problem") and item.family.title not in asked.h2.text
         )
         assert not re.search(r"(?i)\b(tap|click|put the steps)\b", asked.text), item.name
-        assert points(asked.select("p .points")) == item.points >= item.family.minutes
+        assert points(asked.select("p .points")) == item.points
         assert points(answered.select(".mark")) == item.points
         lines = sum(int(room["data-lines"]) for room in asked.select(".room"))
         assert lines >= 2 * item.derived
@@ -120,6 +122,7 @@ def test_key_marks_every_part_and_the_exam_gives_nothing_away(everything):
 def test_sheet_on_a_long_course_has_one_problem_for_each_main_section(book):
     items = plan(book, None, [], None, 1, 1)
     assert [i.section for i in items] == [key for key in book.sections if key[0].isdigit()]
+    assert all(item.points >= item.family.minutes for item in items)
 
 
 def test_second_course_gets_its_work_and_no_secret_reaches_students(
