@@ -1,4 +1,3 @@
-import csv
 import os
 import re
 import shutil
@@ -8,6 +7,7 @@ import warnings
 
 import nbformat
 import pytest
+from nbgrader.api import Gradebook
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 
 from riskmin_course.assessment.homework import homework
@@ -132,9 +132,10 @@ def test_nbgrader_releases_and_marks(book, written):
         path.parent.mkdir(parents=True)
         nbformat.write(handed_in, path)
     nbgrader("autograde", NAME)
-    nbgrader("export")
-    with (written / "grades.csv").open() as file:
-        marks = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+    with Gradebook(f"sqlite:///{written / 'gradebook.db'}") as grades:
+        marks = {
+            work.student_id: work.score for work in grades.assignment_submissions(NAME)
+        }
     assert marks == {"key": 5, "paster": 0}
 
 
