@@ -219,7 +219,10 @@ def find_the_error(
     return [
         false_line(
             key,
-            *(f"${left} = `{text}`$" for left, text in zip(lefts, shown, strict=True)),
+            *(
+                rf"$\displaystyle {left} = `{text}`$"
+                for left, text in zip(lefts, shown, strict=True)
+            ),
             why=why,
             hint="Work out each line yourself from the lines above it, and then compare.",
         ),

@@ -11,7 +11,7 @@ Real = Fraction | int | float
 Term = Real | str  # A string is TeX already.
 
 E, VAR = r"\mathbb{E}", r"\operatorname{Var}"
-LINE = 35  # Printed characters in a line of a formula.
+LINE = 32  # Printed characters in a line of a formula.
 
 
 def tex(value: Term) -> str:
@@ -182,8 +182,9 @@ def _wrap(line: str, room: int) -> str:
 
 def width(formula: str) -> int:
     """Estimate the printed characters of one line of TeX. An operator counts as two."""
+    formula = re.sub(r"\\(?:left|right)\b", "o", formula)  # So does a tall bracket.
     formula = re.sub(r"\\(?:mathbb|mathbf|mathrm|mathcal|operatorname|text)", "", formula)
-    formula = re.sub(r"\\(?:hat|bar|tilde|left|right|big|,)", "", formula)
+    formula = re.sub(r"\\(?:hat|bar|displaystyle|tilde|big|,)", "", formula)
     formula = re.sub(r"\\(log|max|min|exp)", r"\1", formula)
     formula = re.sub(r"[\^_]\{([^{}]*)\}", r"\1", formula)
     formula = re.sub(r" [-+] |= |\\approx", "oo", formula).replace(" ", "")

@@ -145,8 +145,8 @@ def test_the_first_line_that_differs_is_the_one_to_mend():
     )
     lines, mended = problem("Differentiate.", parts).parts
     assert [(o.text, o.correct) for o in lines.options[1:]] == [
-        ("$g' = x$", True),
-        ("$g'' = 1$", False),
+        (r"$\displaystyle g' = x$", True),
+        (r"$\displaystyle g'' = 1$", False),
     ]
     assert mended.accepts("x + x") and not mended.accepts("x")
     # A line that is only written in another way is not false.
