@@ -69,6 +69,7 @@ def choose(
 
     def flaws(exam: Bundle) -> tuple[float, ...]:
         shares = exam.shares.values()
+        errors = sum(item.finds_error for item in exam.items)
         is_short_of_derivations = exam.derived < DERIVED * exam.points
         return (
             not exam.items,
@@ -78,6 +79,8 @@ def choose(
             max(0, FULL * minutes - exam.points),
             -exam.derived if is_short_of_derivations else 0,
             exam.derived > (1 - DERIVED / 2) * exam.points,  # It has too few calculations.
+            # "Find the error" is short, and would otherwise crowd out the other kinds.
+            max(0, errors - max(1, len(exam.items) // 4)),
             -len(shares),
             # Coarse, or every seed would give the same kinds of problem.
             (minutes - exam.points + max(shares, default=0) - min(shares, default=0)) // 3,

@@ -34,6 +34,10 @@ class Drawn:
     def section(self) -> str:
         return self.family.section
 
+    @property
+    def finds_error(self) -> bool:
+        return self.family.kind == "error"
+
     def part_points(self, problem: Problem) -> list[float]:
         halves = apportion(2 * self.points, [2 * part.points for part in problem.parts])
         return [half / 2 for half in halves]
@@ -44,7 +48,7 @@ class Drawn:
 
         Mending one line of a given calculation is too short a derivation to count.
         """
-        if self.family.kind == "error":
+        if self.finds_error:
             return 0
         return min(
             sum(
@@ -64,6 +68,7 @@ class Fixed:
     exercise: Exercise
     points: int
     is_public: bool  # Whether its page is listed.
+    finds_error = False
 
     @property
     def name(self) -> str:

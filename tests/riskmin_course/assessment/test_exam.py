@@ -16,6 +16,7 @@ class Item(NamedTuple):
     section: str
     points: int
     derived: int = 0
+    finds_error: bool = False
 
 
 def shares(items):
@@ -84,6 +85,7 @@ def test_books_exams_keep_every_rule_and_fill_their_time(first, last, minutes, c
     for chosen in exams:
         assert check_rules(chosen, minutes) >= 0.9 * minutes
         assert set(shares(chosen)) == keys or not cover
+        assert sum(item.finds_error for item in chosen) <= max(1, len(chosen) / 3)
 
 
 def test_each_core_section_alone_gives_an_exam_with_a_derivation(bank):
