@@ -39,11 +39,12 @@ test-site: $(DEVELOPER) $(NPM) book
 	node_modules/.bin/biome ci --error-on-warnings
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto -m site
 
-bench: $(DEVELOPER)
+bench: $(DEVELOPER) book
 	$(BIN)/python -m benchmarks.package
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.your_data
 	$(BIN)/python -m benchmarks.book
+	$(BIN)/python -m benchmarks.lab
 
 $(READER): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \

@@ -31,25 +31,22 @@ globalThis.riskminDensity = (() => {
     let last = OCTAVES;
     while (last > 8 && !(at(last) < Infinity)) last--; // The formula may overflow.
     if (at(last) < at(last - 4) - 1) return { kind: "falls", direction };
-    if (!(height(direction * 2 ** last) > 1e-100)) return { beyond: 0 };
-    if (
-      at(last) - at(last - 4) < 1e-3 &&
-      at(last - 1) - at(last - 5) < 1e-3 &&
-      at(last) - at(last - 8) < 2
-    ) {
-      return { kind: "bounded", direction };
-    }
-    if (last < OCTAVES) return { kind: "undecided" };
+    const rise = (octaves) => at(last) - at(last - octaves);
+    if (rise(1) < 1e-3 && rise(4) < 1e-3 && rise(8) < 2) return { kind: "bounded", direction };
+    const isFaint = height(direction * 2 ** last) < 1e-100;
+    if (last < OCTAVES || rise(5) > 50) return isFaint ? { beyond: 0 } : { kind: "undecided" };
 
+    // The mass of five octaves, in units of the density at the last one.
+    const relative = (r) => Math.exp(at(last) - loss(direction * r));
     const mass = (end) =>
       spaced(end - 5, end - 1, 4).reduce(
-        (sum, k) => sum + integral((r) => height(direction * r), 2 ** k, 2 ** (k + 1)),
+        (sum, k) => sum + integral(relative, 2 ** k, 2 ** (k + 1)),
         0,
       );
     const [earlier, ratio] = [last - 15, last].map((end) => mass(end) / mass(end - 5));
     if (ratio > 0.99999) return { kind: "slow", direction };
-    if (ratio > 0.1 && !(Math.abs(ratio - earlier) < 1e-4)) return { kind: "undecided" };
-    return { beyond: (mass(last) * ratio) / (1 - ratio) || 0 };
+    if (!(ratio < 0.1 || Math.abs(ratio - earlier) < 1e-4)) return { kind: "undecided" };
+    return { beyond: (height(direction * 2 ** last) * mass(last) * ratio) / (1 - ratio) };
   }
 
   function implied({ value, ofResidual }) {

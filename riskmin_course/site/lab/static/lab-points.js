@@ -43,7 +43,7 @@ globalThis.riskminPoints = (lab) => {
   }
 
   // The point at a place in the plot, rounded to about so many pixels.
-  function pointAt([across, down], pixels = 1) {
+  function pointAt([across, down], pixels = 1.5) {
     const { left, right, top, base, fromX, fromY } = lab.figure.frame;
     const read = (from, pixel) => {
       const step = roundStep(Math.max(1e-9, Math.abs(from(pixels) - from(0))));
@@ -103,7 +103,7 @@ globalThis.riskminPoints = (lab) => {
     if (drag || !hasPoints()) return;
     const { left, right, top, base } = lab.figure.frame;
     const [across, down] = placeOf(event);
-    if (across > left && across < right && down > top && down < base) add(pointAt([across, down]));
+    if (across > left && across < right && down > top && down < base) add(pointAt([across, down], 4));
   });
 
   function addInTheMiddle() {

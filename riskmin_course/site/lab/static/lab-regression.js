@@ -113,7 +113,7 @@ globalThis.riskminRegression = (() => {
     const [a, b] = best.at;
     const levelFor = (slope) => {
       const hints = fits.map((fit, i) => fit - slope * u[i]);
-      const { low, high } = searchRange(hints);
+      const { low, high } = searchRange([...hints, hints[0] + 1]);
       return minimize((level) => risk(level, slope), {
         low,
         high,

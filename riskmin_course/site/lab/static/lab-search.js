@@ -7,7 +7,7 @@
 //   "nowhere"  the risk was infinite or undefined wherever the search looked.
 globalThis.riskminSearch = (() => {
   const STEPS = 120; // Of the grid between `low` and `high`.
-  const FAR_STEPS = 34; // Beyond it, each 1.5 times as far: up to a million times its width.
+  const FAR = 1e6; // The search goes this far beyond it, and this many times its width.
   const MOST_VALLEYS = 16;
   const ROUNDING = 2e-14; // Relative to the size of the risk.
   const TIE = 1000; // Valleys tie if they differ by less than this many roundings.
@@ -16,6 +16,16 @@ globalThis.riskminSearch = (() => {
     Array.from({ length: steps + 1 }, (_, i) => low + ((high - low) * i) / steps);
 
   const byValue = (p, q) => (p.value < q.value ? -1 : Number(p.value > q.value));
+
+  const lowest = (points, height = (point) => point.value) =>
+    points.reduce((best, point) => (height(point) < height(best) ? point : best));
+  const falls = (directions, value, bottomless) => ({
+    kind: "falls",
+    directions,
+    value,
+    bottomless,
+  });
+  const pole = (at) => ({ kind: "pole", at, value: -Infinity });
 
   // The number with the fewest digits between two others.
   function roundest(low, high) {
@@ -54,7 +64,8 @@ globalThis.riskminSearch = (() => {
 
   // Far out, a formula may overflow, so the samples end with the last finite one.
   function farSamples(sample, start, width, direction) {
-    const far = spaced(1, FAR_STEPS, FAR_STEPS - 1).map((k) =>
+    const steps = Math.ceil(Math.log(FAR / Math.min(1, width)) / Math.log(1.5));
+    const far = spaced(1, steps, steps - 1).map((k) =>
       sample(start + direction * width * (1.5 ** k - 1.4)),
     );
     return far.slice(0, far.findLastIndex(({ value }) => value < Infinity) + 1);
@@ -72,9 +83,16 @@ globalThis.riskminSearch = (() => {
   }
 
   // Whether a sequence falls as fast at its end as before, and so seems to have no limit.
-  const keepsFalling = ([first, second, third], rounding) =>
-    third === -Infinity ||
-    (first - second > 1e6 * rounding && second - third >= 0.9 * (first - second));
+  const keepsFalling = ([first, second, third]) =>
+    first - second > 1e-8 * Math.abs(first) && second - third >= 0.9 * (first - second);
+
+  // Whether the risk falls without bound on the way to `best`, from either side.
+  function isPole(risk, best, width) {
+    return [-1, 1].some((side) => {
+      const values = [1e-5, 1e-8, 1e-11].map((step) => risk(best.x + side * step * width));
+      return keepsFalling(values) && values[2] - best.value > (values[0] - values[1]) / 10;
+    });
+  }
 
   // Where the risk leaves its least value. Rounding hides that place, so we find where the risk
   // has risen by three small amounts, and extrapolate to a rise of zero. If the three places do
@@ -132,7 +150,8 @@ globalThis.riskminSearch = (() => {
       return { low, high, at, open };
     }
     // At a jump, the risk may approach its least value and never take it.
-    const at = tidy(middle, Math.min(seen / 2, 1e-7 * width) + slack);
+    const center = Math.max(left.seen, Math.min(right.seen, (left.at + right.at) / 2));
+    const at = tidy(center, Math.min(seen, 1e-7 * width) + slack);
     const beside = Math.min(...[-1, 1].map((side) => risk(at + side * 1e-9 * width))) - value;
     return { low: at, high: at, at, approached: !isLeast(at) && risk(at) - value > 100 * beside };
   }
@@ -159,46 +178,33 @@ globalThis.riskminSearch = (() => {
       descend(sample, coarse[i - 1].x, coarse[i], coarse[i + 1].x),
     );
     const points = [...new Set([...coarse, ...bottoms])].sort(byPlace);
-    const lowest = (some, height = (point) => point.value) =>
-      some.reduce((best, point) => (height(point) < height(best) ? point : best));
+
     const least = lowest(points);
     if (least.value === Infinity) return { kind: "nowhere" };
 
-    const falls = (directions, value, bottomless) => ({
-      kind: "falls",
-      directions,
-      value,
-      bottomless,
-    });
     const end = (direction, back = 0) => coarse.at(direction > 0 ? -1 - back : back);
     if (least.value === -Infinity) {
       const directions = [-1, 1].filter((direction) => end(direction).value === -Infinity);
       if (directions.length) return falls(directions, -Infinity, true);
-      return { kind: "pole", at: least.x, value: -Infinity };
+      return pole(least.x);
     }
 
     // Rounding errors grow with the risk's size, and with the distance from the data.
     const rises = near.map(({ value }) => value - least.value).filter((rise) => rise > 0);
     const size =
       Math.abs(least.value) + Math.min(1, rises.sort((a, b) => a - b)[rises.length >> 2] ?? 1);
-    const rounding = (x) => ROUNDING * size * (1 + Math.max(0, low - x, x - high) / width);
+    const rounding = (x) =>
+      ROUNDING * size * (1 + Math.max(0, low - x, x - high) / Math.max(1, width));
     const cautious = ({ x, value }) => value + rounding(x);
     const best = lowest(points, cautious);
 
-    for (const side of [-1, 1]) {
-      const closingIn = [1e-5, 1e-8, 1e-11].map((step) => risk(best.x + side * step * width));
-      const isDeep = (value) => best.value <= value && value < Infinity;
-      if (closingIn.every(isDeep) && keepsFalling(closingIn, ROUNDING * Math.abs(closingIn[0]))) {
-        const at = roundest(best.x - 1e-9 * width, best.x + 1e-9 * width);
-        return { kind: "pole", at, value: -Infinity };
-      }
+    if (isPole(risk, best, width)) {
+      return pole(roundest(best.x - 1e-9 * width, best.x + 1e-9 * width));
     }
     const downhill = [-1, 1].filter((direction) => {
+      const side = coarse.filter(({ x }) => (x - (low + high) / 2) * direction > 0);
       const last = [6, 3, 0].map((back) => end(direction, back).value);
-      const isSteady =
-        last[2] ===
-        lowest(coarse.filter(({ x }) => (x - low) * direction > 0).concat(end(direction))).value;
-      return !walls && isSteady && keepsFalling(last, ROUNDING * Math.abs(last[0]));
+      return !walls && side.every(({ value }) => value >= last[2]) && keepsFalling(last);
     });
     if (downhill.length) return falls(downhill, -Infinity, true);
 
