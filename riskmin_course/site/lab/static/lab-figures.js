@@ -15,7 +15,7 @@ globalThis.riskminFigures = (() => {
   const minimizersOf = ({ result }) =>
     (result.minimizers ?? []).filter(({ approached }) => !approached);
   const bestsOf = (fit) => minimizersOf(fit).map(({ at }) => shown(fit.loss, at));
-  const heightFor = (width) => Math.round(Math.max(270, Math.min(350, width * 0.52)));
+  const heightFor = (width) => Math.round(Math.max(300, Math.min(350, width * 0.52)));
 
   // Two risks share an axis unless one of them would then look flat.
   function riskAxes(fits, ranges, label) {
@@ -32,7 +32,7 @@ globalThis.riskminFigures = (() => {
 
   // A label in a box at the top of the plot, in the given row.
   function flag(frame, words, pixel, row) {
-    const width = words.length * LETTER * 1.08 + 14;
+    const width = words.length * LETTER * 1.13 + 14;
     const x = Math.max(frame.left, Math.min(frame.right - width, pixel - width / 2));
     const y = frame.top + 25 * row;
     return (
@@ -135,7 +135,12 @@ globalThis.riskminFigures = (() => {
     const x = dragging ? held.x : steadyRange(held?.x, [...y, ...bests]);
     const curves = fits.map((fit) => {
       const risk = riskOf(fit.loss, y);
-      return sampled((f) => risk(unshown(fit.loss, f)), x, [...y.slice(0, 60), ...bestsOf(fit)]);
+      return sampled(
+        (f) => risk(unshown(fit.loss, f)),
+        x,
+        [...y.slice(0, 60), ...bestsOf(fit)],
+        240,
+      );
     });
     const ranges = fits.map(({ result }, i) =>
       rangeOfCurve(valuesOf(curves[i]), result.kind === "found" ? [result.value] : []),
@@ -345,7 +350,9 @@ globalThis.riskminFigures = (() => {
     const predictions =
       best && y.map((_, i) => (view === "line" ? best.intercept + best.slope * x[i] : best.at));
     const residuals = y.map((target, i) => target - (predictions?.[i] ?? mean(y)));
-    const reach = 1.15 * Math.max(...residuals.map(Math.abs)) || 3;
+    const largest = Math.max(...residuals.map(Math.abs)) || 3;
+    // If the residuals are small, the density's range shows more of the loss's shape.
+    const reach = Math.max(1.15 * largest, Math.min(3 * largest, density.range?.[1] ?? 0));
     const points = predictions ? residuals.map((r) => [r, loss.value(r, 0)]) : [];
     const lossPanel = loss.ofResidual
       ? curvePanel(

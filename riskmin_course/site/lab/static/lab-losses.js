@@ -12,8 +12,9 @@ globalThis.riskminLosses = (() => {
   };
 
   // A slider runs from `low` to `high`. An address may give any value that `allows` accepts.
-  const positive = (letter, start) => ({
+  const positive = (letter, tex, start) => ({
     letter,
+    tex,
     start,
     low: 0.1,
     high: 20,
@@ -23,6 +24,7 @@ globalThis.riskminLosses = (() => {
   });
   const LEVEL = {
     letter: "α",
+    tex: "\\alpha",
     start: 0.75,
     low: 0.01,
     high: 0.99,
@@ -32,6 +34,7 @@ globalThis.riskminLosses = (() => {
   };
   const POWER = {
     letter: "p",
+    tex: "p",
     start: 1.5,
     low: 1.05,
     high: 1.95,
@@ -49,7 +52,7 @@ globalThis.riskminLosses = (() => {
       huber: {
         style: "Huber",
         title: "Huber",
-        parameter: positive("δ", 1),
+        parameter: positive("δ", "\\delta", 1),
         formula: "(r^2 - max(0, |r| - #)^2) / 2",
         value: (y, f, d) => (abs(y - f) <= d ? (y - f) ** 2 / 2 : d * (abs(y - f) - d / 2)),
         noise: "a density with a normal center and Laplace tails",
@@ -65,7 +68,7 @@ globalThis.riskminLosses = (() => {
       cauchy: {
         style: "Cauchy",
         title: "Cauchy",
-        parameter: positive("c", 1),
+        parameter: positive("c", "c", 1),
         formula: "#^2/2 * log(1 + (r/#)^2)",
         value: (y, f, c) => ((c * c) / 2) * log1p(((y - f) / c) ** 2),
         noise: "a scaled Student's t density",
@@ -73,14 +76,14 @@ globalThis.riskminLosses = (() => {
       logbarrier: {
         style: "LogBarrier",
         title: "Log-barrier",
-        parameter: { ...positive("a", 5), high: 50 },
+        parameter: { ...positive("a", "a", 5), high: 50 },
         formula: "-#^2 * log(max(0, 1 - (r/#)^2))",
         value: (y, f, a) => (abs(y - f) < a ? -a * a * log1p(-(((y - f) / a) ** 2)) : Infinity),
       },
       epsilon: {
         style: "EpsilonInsensitive",
         title: "ε-insensitive",
-        parameter: positive("ε", 1),
+        parameter: positive("ε", "\\epsilon", 1),
         formula: "max(0, |r| - #)",
       },
       quantile: {
@@ -216,6 +219,12 @@ globalThis.riskminLosses = (() => {
       return { ...known, formula: "", setting: entry.parameter?.start, error };
     }
     const typed = fromFormula(entry.formula.replaceAll("#", setting), family);
+    if (entry.parameter) {
+      const symbols = [...SYMBOLS[family], { name: "k", tex: entry.parameter.tex }];
+      typed.tex = riskminFormula.tex(
+        riskminFormula.read(entry.formula.replaceAll("#", "k"), symbols).tree,
+      );
+    }
     return {
       ...known,
       ...typed,

@@ -37,7 +37,7 @@ globalThis.riskminPicker = (label, isOptional, choose) => {
       className: "math",
       textContent: `\\(${tex}\\)`,
     });
-    reading.replaceChildren(...(tex ? ["Read as ", math] : []));
+    reading.replaceChildren(...(tex ? ["That is, ", math] : []));
     if (tex) riskminMath.typeset(reading);
   }
 
@@ -62,7 +62,8 @@ globalThis.riskminPicker = (label, isOptional, choose) => {
     formula.parentElement.hidden = !loss;
     formula.setAttribute("aria-invalid", !!loss?.error);
     warning.textContent = loss?.error ?? "";
-    showReading(loss && !loss.name && !loss.error ? loss.tex : "");
+    const isPlain = loss?.name && !loss.parameter && loss.formula.length < 20;
+    showReading(isPlain ? "" : (loss?.tex ?? ""));
 
     slider.parentElement.hidden = !loss?.parameter;
     if (loss?.parameter) {

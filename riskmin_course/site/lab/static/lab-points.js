@@ -103,7 +103,8 @@ globalThis.riskminPoints = (lab) => {
     if (drag || !hasPoints()) return;
     const { left, right, top, base } = lab.figure.frame;
     const [across, down] = placeOf(event);
-    if (across > left && across < right && down > top && down < base) add(pointAt([across, down], 4));
+    if (across > left && across < right && down > top && down < base)
+      add(pointAt([across, down], 4));
   });
 
   function addInTheMiddle() {

@@ -43,12 +43,12 @@ def test_by_mouse_and_keyboard_from_disk(visit, site):
     expect(answers(page)).to_have_text(["Best constant: 3.25", "Several best constants"])
     for key in ("p", "Delete", "Shift+ArrowRight"):
         page.keyboard.press(key)
-    assert targets(page) == [1, 7, 4]
+    assert targets(page) == [1, 8, 4]
 
     page.get_by_label("Loss: formula", exact=True).fill("max(4r, -r")
     expect(page.get_by_text("is never closed")).to_be_visible()
     page.keyboard.type(")")
-    expect(answers(page)).to_have_text(["Best constant: 7", "Best constant: 4"])
+    expect(answers(page)).to_have_text(["Best constant: 8", "Best constant: 4"])
     expect(page.locator(".lab-reading mjx-container").first).to_be_visible()
 
     page.get_by_role("button", name="Paste data").click()
