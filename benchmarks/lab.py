@@ -1,7 +1,8 @@
 """Time the loss lab's redraw while a point is dragged: python -m benchmarks.lab [SITE].
 
-SITE is a built site, and _build/html by default. Each time runs from the pointer's event
-until the page is laid out again. It leaves out painting, which the browser does later.
+SITE is a built site, and _build/html by default. The median runs from the pointer's event
+until the page is laid out again. The CPU time is the mean for the page's main thread, with
+its share of painting, and depends less on what else the computer is doing.
 """
 
 import sys
@@ -14,22 +15,26 @@ from tabulate import tabulate
 
 from riskmin_course.printing.browser import MATH_IS_READY, chromium
 
-POINTS, MOVES, TARGET = 50, 100, 16
+POINTS, MOVES, TARGET = 50, 40, 16
 PAIRS = [("l2", "l1"), ("huber:1", "cauchy:1"), ("abs(r)^1.5", "1-exp(-r^2/4)")]
 
-TIME_EVENTS = """window.times = { pointermove: [], lostpointercapture: [] };
-for (const [type, list] of Object.entries(times)) {
-    let start;
-    addEventListener(type, () => { start = performance.now(); }, true);
-    addEventListener(type, () => {
-        document.body.getBoundingClientRect();
-        list.push(performance.now() - start);
-    });
-}"""
+TIME_EVENTS = """window.times = [];
+addEventListener("pointermove", () => times.push(-performance.now()), true);
+addEventListener("pointermove", () => {
+    document.body.getBoundingClientRect();
+    times[times.length - 1] += performance.now();
+})"""
 
 
-def drag(page: Page) -> tuple[list[float], float]:
-    """Drag the marked point. Return the milliseconds of each move, and of letting go."""
+def drag(page: Page) -> list[float]:
+    """Drag the marked point. Return a move's time, its CPU time, and that of letting go."""
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable")
+
+    def cpu() -> float:
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return next(1000 * m["value"] for m in metrics if m["name"] == "ThreadTime")
+
     marked = page.locator("#lab-plot .lab-marked")
     box = marked.bounding_box()
     assert box is not None
@@ -38,12 +43,14 @@ def drag(page: Page) -> tuple[list[float], float]:
     page.mouse.down()
     page.mouse.move(x - 5, y)  # A shorter move counts as a click.
     page.evaluate(TIME_EVENTS)
+    before = cpu()
     page.mouse.move(x - 305, y + 100, steps=MOVES)
+    moved = cpu()
     page.mouse.up()
-    page.wait_for_function("times.lostpointercapture.length")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    released = cpu()
     assert marked.bounding_box() != box, "The point did not move."
-    times = page.evaluate("times")
-    return times["pointermove"], times["lostpointercapture"][0]
+    return [np.median(page.evaluate("times")), (moved - before) / MOVES, released - moved]
 
 
 def main() -> None:
@@ -59,11 +66,9 @@ def main() -> None:
                 setup = f"v=1&view={view}&loss={quote(first)}&vs={quote(second)}&{data}"
                 page.goto(f"{(site / 'chapters/lab.html').as_uri()}#{setup}")
                 page.evaluate(MATH_IS_READY)
-                moves, release = drag(page)
-                usual, slow = np.percentile(moves, [50, 95])
-                rows.append([view, f"{first}, {second}", usual, slow, TARGET, release])
+                rows.append([view, f"{first}, {second}", TARGET, *drag(page)])
                 page.close()
-    headers = ["View", "Losses", "Median (ms)", "95% (ms)", "Target", "Letting go (ms)"]
+    headers = ["View", "Losses", "Target", "Median (ms)", "CPU (ms)", "Letting go (CPU ms)"]
     print(tabulate(rows, headers, tablefmt="github", floatfmt=".1f"))
 
 

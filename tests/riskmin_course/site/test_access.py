@@ -31,6 +31,11 @@ HAS_RING = """element => {
         (MODEL, {}),
         (MODEL, {"phone": True, "color_scheme": "dark"}),
         ("practice", {"phone": True}),
+        ("chapters/lab.html#v=1&challenge=quantile&vs=huber:1", {}),
+        (
+            "chapters/lab.html#v=1&view=margin&vs=log(v)",
+            {"phone": True, "color_scheme": "dark"},
+        ),
         ("search.html?q=MAE", {}),
         (f"slides/{MODEL}.html", {}),
     ],

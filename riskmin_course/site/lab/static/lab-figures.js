@@ -295,6 +295,7 @@ globalThis.riskminFigures = (() => {
     const largest = Math.max(1e-3, ...values.filter(Number.isFinite).map(Math.abs));
     const written = (value) => number(Math.abs(value) < 1e-5 * largest ? 0 : value);
     const draw = (width) => {
+      const x = padded([0, ...residuals], 0.08);
       const range = padded(
         [0, ...values.map((value) => (Math.abs(value) < 1e-5 * largest ? 0 : value))],
         0.15,
@@ -302,7 +303,7 @@ globalThis.riskminFigures = (() => {
       const frame = plot({
         width,
         height: PANEL,
-        x: padded([0, ...residuals], 0.08),
+        x,
         y: range,
         xLabel: "Residual",
       });
@@ -312,7 +313,7 @@ globalThis.riskminFigures = (() => {
           frame.dot(residuals[i], value, 3.5, "lab-best"),
       );
       return frame.svg([
-        frame.segment(-1e12, 0, 1e12, 0, "lab-axis"),
+        frame.segment(x[0], 0, x[1], 0, "lab-axis"),
         inLook(look, stems),
         frame.dot(residuals[marked], values[marked], 7, "lab-marked"),
       ]);

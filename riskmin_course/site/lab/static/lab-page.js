@@ -183,13 +183,17 @@
   // The address.
 
   let saved; // The state as the address last gave it or took it.
+  let seen; // The fragment at that time.
   let timer;
   function save() {
     clearTimeout(timer);
+    // She may just have followed a link, whose set-up is about to open.
+    if (location.hash !== seen && riskminAddress.isState(location.hash)) return;
     const fragment = riskminAddress.write(lab.state);
     if (fragment === saved) return;
     saved = fragment;
     history.replaceState(null, "", fragment);
+    seen = location.hash;
     write(byId("faults"));
     write(byId("share").nextElementSibling);
   }
@@ -208,6 +212,7 @@
     write(byId("faults"), faults.join(" "));
     update({ fresh: true });
     saved = riskminAddress.write(state);
+    seen = fragment;
     if (riskminAddress.isState(fragment)) root.scrollIntoView({ behavior: "instant" });
   }
 

@@ -89,7 +89,8 @@ def test_each_loss_and_the_formula_shown_for_it_have_the_right_values(lab, famil
         "probability": ([1, 0, 1, 0, 1, 0], [0.3, 0.3, 0, 0, 1, 1]),
     }[family]
     values = """(text, family, y, f) => [text, riskminLosses.read(text, family).formula]
-        .map((text) => y.map((_, i) => riskminLosses.read(text, family).value(y[i], f[i])))"""
+        .map((text) => riskminLosses.read(text, family))
+        .map(({ value }) => y.map((_, i) => value(y[i], f[i])))"""
     for text, loss in FAMILIES[family].items():
         for ours in lab(values, text, family, y, f):
             close(ours, loss(y, f), atol=1e-12)

@@ -9,7 +9,8 @@ FAULTS = """(fragment) => {
     const { state, faults } = riskminAddress.read(fragment);
     const { family } = riskminAddress.VIEWS[state.view];
     const losses = [state.loss, state.vs].filter(Boolean);
-    return [...faults, ...losses.flatMap((text) => riskminLosses.read(text, family).error ?? [])];
+    const errors = losses.flatMap((text) => riskminLosses.read(text, family).error ?? []);
+    return [...faults, ...errors];
 }"""
 SETUP = "v=1&loss=1+abs(r)^1.5&vs=huber:2&ask=Why_100%25_%26_η?"
 

@@ -102,7 +102,8 @@ def test_by_touch_on_a_narrow_phone(visit):
     page.touchscreen.tap(*center(page.locator("#lab-plot")))
     expect(points(page)).to_have_count(4)
 
-    sticking_out = """[...document.querySelectorAll('#lab :is(p, button, input, select, text)')]
+    sticking_out = """[...document.querySelectorAll(':is(p, button, input, select, text)')]
+        .filter((e) => e.closest('#lab'))
         .filter((e) => e.getBoundingClientRect().right > 320).map((e) => e.outerHTML)"""
     for view in page.locator("[data-view]").all():
         view.tap()
