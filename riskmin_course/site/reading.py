@@ -29,13 +29,13 @@ def course_of(app: Sphinx) -> Course:
     return vars(app)["riskmin_course"]
 
 
-def keep_comparisons(app: Sphinx, doctree: nodes.document) -> None:
+def keep_comparisons(_app: Sphinx, doctree: nodes.document) -> None:
     """Show `a<b and c>d` as written. As HTML, it would turn the rest of the page bold."""
-    if (page := course_of(app).page(app.env.docname)) is None:
-        return
-    for raw in list(doctree.findall(nodes.raw)):
+    pieces = list(doctree.findall(nodes.raw))
+    markup = "".join(raw.astext() for raw in pieces)
+    for raw in pieces:
         is_inline = isinstance(raw.parent, nodes.TextElement)
-        if is_inline and is_comparison(raw.astext(), page.text):
+        if is_inline and is_comparison(raw.astext(), markup):
             raw.parent.replace(raw, nodes.Text(raw.astext()))
 
 

@@ -7,6 +7,9 @@ from fractions import Fraction
 import pytest
 import yaml
 
+from riskmin_course.problems import formula
+from riskmin_course.source import read_page
+
 from .notebooks import (
     NOTEBOOKS,
     ROOT,
@@ -19,6 +22,8 @@ from .notebooks import (
     tags,
     text,
 )
+from .printed.bindings import Bindings
+from .printed.steps import VERIFIED, judge
 
 RESULT = re.compile(
     r"\{prf:(?:theorem|proposition|lemma|corollary)\}[^\n]*\n(?::label: (\S+))?"
@@ -131,7 +136,7 @@ def test_every_typed_answer_is_one_that_the_check_computed(path):
         lines = "".join(o.data["text/plain"] for o in cell_after(path, solution).outputs)
         values = "".join(re.findall(r": [^:\n]*$", lines, re.MULTILINE))
         computed = [float(n) for n in re.findall(r"-?\d+\.?\d*(?:e-?\d+)?", values)]
-        for item in items.splitlines():
+        for item in (item for item in items.splitlines() if "<!-- formula:" not in item):
             answer = re.fullmatch(r"- .+: \$(-?\d+(?:/\d+|\.(\d+))?)\$", item)
             assert answer, item
             near = pytest.approx(
@@ -140,6 +145,17 @@ def test_every_typed_answer_is_one_that_the_check_computed(path):
                 abs=0.51 * 10.0 ** -len(answer[2]) if answer[2] else 1e-9,
             )
             assert any(value == near for value in computed), item
+
+
+@every_section
+def test_every_formula_that_a_box_accepts_is_the_one_printed(path):
+    exercises = read_page(path.parent, path.name).exercises
+    for answer in (a for exercise in exercises for a in exercise.answers if a.formula):
+        key = formula("", answer.formula, symbols=answer.symbols)
+        ranges = tuple(rf"{s.latex} \in ({s.low}, {s.high})" for s in key.symbols)
+        # With the same text on both sides, the judge would see nothing to verify.
+        (step,) = judge(f"{answer.tex} = ({key.latex}) + 0", Bindings(ranges))
+        assert step.status == VERIFIED, (answer, step)
 
 
 @every_notebook

@@ -105,6 +105,8 @@ def test_site_offers_the_plain_edition_first_and_as_a_zip(site, folder):
     plain, source, everything = (
         path.parent / link["href"] for link in page.select(".dropdown-download-buttons a")
     )
+    running = BeautifulSoup((site / "chapters/running.html").read_bytes(), "html.parser")
+    assert (path.parent / running.select_one("article a[download]")["href"]).exists()
     assert b":::" in source.read_bytes() and b":::" not in plain.read_bytes()
     with zipfile.ZipFile(everything) as archive:
         zipped = {n.partition("/")[2]: archive.read(n) for n in archive.namelist()}
