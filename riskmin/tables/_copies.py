@@ -58,7 +58,8 @@ def _links(keys: np.ndarray, rarity: np.ndarray, columns: Rows, most: int) -> Ro
     sizes, expected = np.bincount(codes)[codes], n * np.exp(sum(rarity[k] for k in columns))
     is_rare = (expected < _RARE) & (sizes <= most)
     twins = np.flatnonzero(is_rare & (sizes > 1))
-    if len(twins) < max(10 * expected[is_rare].sum(), n / 100, 6):
+    fewest = max(n / 100, 6) if len(columns) == len(keys) else max(n / 50, 16)
+    if len(twins) < max(10 * expected[is_rare].sum(), fewest):
         return none
     # Related columns agree more often than independent ones would. But then many more rows
     # agree in all columns but one, which is not so for copies.

@@ -46,7 +46,7 @@ def read_table(
     last_line : int, optional
         The last line to read, counted in the same way.
     sheet : str, optional
-        The name of the sheet, if a workbook has several that are not empty.
+        The name of the sheet, if a workbook has several tables.
 
     Returns
     -------
@@ -70,7 +70,7 @@ def read_table(
     notes: list[str] = []
     try:
         if file.suffix.lower() in (".xlsx", ".xlsm"):
-            lines, sep = _text.read_sheet(file, sheet, decimal or "."), ","
+            lines, sep = _text.read_sheet(file, sheet, decimal or ".", notes), ","
         else:
             lines = _text.read_lines(file, encoding, notes)
         columns, sep = _layout.find_columns(lines, sep, header_line, last_line, notes)

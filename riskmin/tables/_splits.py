@@ -9,7 +9,7 @@ import pandas as pd
 from riskmin._numerics.floats import Array
 from riskmin.tables import _margins
 from riskmin.tables._copies import find_twins
-from riskmin.tables._evidence import first_of_each
+from riskmin.tables._evidence import codes_of, first_of_each, is_in_blocks
 from riskmin.tables._leaks import find_leaks
 from riskmin.tables._margins import Estimate
 from riskmin.tables._study import Rows, Study
@@ -188,7 +188,8 @@ def find_splits(
     elif group is None:
         subjects = find_subjects(study, rows, features, clock, twins)
     is_grouped = bool(subjects and subjects.is_likely)
-    if time is None and not clock and not is_grouped:
+    is_sorted = subjects and is_in_blocks(codes_of(subjects.codes[rows] * 1.0))
+    if time is None and not (clock or is_grouped or is_sorted):
         clock = find_sequence(study, first_of_each(twins, rows), features)
 
     # A subject's rows agree in many columns without being copies.

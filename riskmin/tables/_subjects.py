@@ -60,10 +60,10 @@ def _judge(
     study: Study, name: str, rows: Rows, left: Array, clock: Clock | None
 ) -> tuple[tuple[bool, float], Subjects] | None:
     """The column as subjects, with the strength of its claim; None if it has no claim."""
+    if len(rows) < 20:
+        return None
     values = study.values(name)[rows]
     groups, is_whole = evidence.codes_of(values), not (values % 1).any()
-    if name in [*study.categories, *study.keep] or len(rows) < 20:
-        return None
     if not 7 <= groups.max() < len(rows) - max(10, len(rows) / 50):
         return None
     y, is_name = evidence.ranks(study.y[rows]), not study.is_amount(name)
@@ -90,9 +90,13 @@ def _judge(
     alike = [evidence.likeness(groups, scores) for scores in (y, left[rows])]
     if not any(each.exceeds(0.02, chance=0.005) for each in alike):
         return None
-    is_likely = _is_by_design(study, name, groups, rows, clock)
-    if not is_likely and groups.max() + 1 < MANY:
+    is_arranged = _is_arranged(groups, rows, clock)
+    if not (is_many := groups.max() + 1 >= MANY) and not is_arranged:
         return None
+    is_likely = is_many and (is_arranged or len(rows) <= 12 * (groups.max() + 1))
+    is_likely = (
+        is_likely or _traits(study, name, groups, rows) >= 0.9
+    ) and name not in study.keep
     subjects = Subjects(name, subject_codes(study, name), is_likely, is_label and is_whole)
     return (is_likely, alike[0].share + 0.1 * (is_name or is_numbered)), subjects
 
@@ -108,18 +112,16 @@ def _is_erratic(groups: Rows, y: Array, left: Array, is_numbered: bool) -> bool:
     return any(evidence.likeness(groups, scores).exceeds(0.05) for scores in local)
 
 
-def _is_by_design(
-    study: Study, name: str, groups: Rows, rows: Rows, clock: Clock | None
-) -> bool:
-    count = groups.max() + 1
-    is_arranged = evidence.is_in_blocks(groups) or evidence.is_balanced(groups)
-    if clock:  # In a panel, each subject has one row at each of the same few moments.
-        moments = evidence.codes_of(clock.times[rows])
-        is_unique = len(np.unique(moments * count + groups)) == len(rows)
-        is_arranged |= is_unique and moments.max() < len(rows) / 3
-    if count >= MANY and (is_arranged or len(rows) <= 12 * count):
+def _is_arranged(groups: Rows, rows: Rows, clock: Clock | None) -> bool:
+    """Whether the groups stand together, are equally large, or form a panel."""
+    if evidence.is_in_blocks(groups) or evidence.is_balanced(groups):
         return True
-    return (count >= MANY or is_arranged) and _traits(study, name, groups, rows) >= 0.9
+    if not clock:
+        return False
+    # In a panel, each subject has one row at each of the same few moments.
+    moments = evidence.codes_of(clock.times[rows])
+    is_unique = len(np.unique(moments * (groups.max() + 1) + groups)) == len(rows)
+    return is_unique and bool(moments.max() < len(rows) / 3)
 
 
 def _traits(study: Study, name: str, groups: Rows, rows: Rows, least: float = 0) -> float:

@@ -25,7 +25,7 @@ def read_lines(path: Path, encoding: str | None, notes: list[str]) -> list[str]:
     return _lines(_decode(path.read_bytes(), encoding, notes).removesuffix("\x1a"))
 
 
-def read_sheet(path: Path, sheet: str | None, decimal: str) -> list[str]:
+def read_sheet(path: Path, sheet: str | None, decimal: str, notes: list[str]) -> list[str]:
     """A workbook's sheet as one line of CSV for each row, so that the same rules apply."""
     _check_file(path)
     try:
@@ -41,10 +41,15 @@ def read_sheet(path: Path, sheet: str | None, decimal: str) -> list[str]:
     names = [name for name, cells in sheets.items() if not cells.empty]
     if not names:
         raise ValueError("the workbook is empty.")
-    if sheet not in names and (sheet is not None or len(names) > 1):
+    names.sort(key=lambda name: -sheets[name].size)
+    # A sheet with a single row or column beside a table is a "Read me", not a rival.
+    rivals = [name for name in names[1:] if min(sheets[name].shape) > 1]
+    if sheet not in names and (sheet is not None or rivals):
         raise ValueError(
             f"the sheets with data are {names}. Pass one of them, as in sheet={names[0]!r}."
         )
+    if sheet is None and len(names) > 1:
+        notes.append(f"only the sheet {names[0]!r} was read. For another, pass sheet=.")
 
     def as_text(cell: object) -> str:
         if isinstance(cell, float):  # 1.2340, unlike 1.234, can only be read in one way.

@@ -121,10 +121,10 @@ def _are_years(values: Array) -> bool:
 
 
 def _are_timestamps(values: Array) -> bool:
-    """Whether these could be seconds or milliseconds since 1970, from 1990 to 2050."""
-    return any(
-        values.min() / unit > 6e8 and values.max() / unit < 2.6e9 for unit in (1, 1e3)
-    )
+    """Whether these could be Excel's day numbers, or seconds or milliseconds since 1970."""
+    low, high = values.min(), values.max()
+    are_days = low > 30_000 and high < min(55_000, 1.1 * low)
+    return are_days or any(low / unit > 6e8 and high / unit < 2.6e9 for unit in (1, 1e3))
 
 
 def _is_in_order(times: Array) -> bool:

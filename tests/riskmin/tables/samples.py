@@ -102,6 +102,10 @@ KINDS = {
         LATER,
         lambda r: shuffled(r, drifting(r, np.sort(r.integers(16e8, 17e8, 400)))),
     ),
+    "days as Excel counts them": (
+        LATER,
+        lambda r: shuffled(r, drifting(r, np.sort(r.integers(44000, 45500, 400)))),
+    ),
     "a running number": (LATER, lambda r: shuffled(r, drifting(r, range(400)))),
     "only the order of the file": (
         LATER,

@@ -169,7 +169,7 @@ def test_a_strong_feature_is_no_leak(rng):
 def test_the_encoding_learns_only_from_the_given_rows(rng):
     table = grouped(rng, rng.integers(150, size=400)).assign(kind=[*"abcd"] * 100)
     table.loc[::7, "x0"] = np.nan
-    split = find_splits(Study(table, "y", categories=["c"]))[0]
+    split = find_splits(Study(table, "y", categories=["c"]), group=False)[0]
     before = Features(split).encode(split.train)
     table.loc[split.test, ["x0", "y"]] += 100
     split = find_splits(Study(table, "y", categories=["c"]), time=False, group=False)[0]

@@ -331,12 +331,21 @@ def test_workbook_follows_the_same_rules(tmp_path):
 def test_a_workbook_with_several_tables_asks_which(tmp_path):
     path = tmp_path / "rents.xlsx"
     with pd.ExcelWriter(path) as book:
-        EXPECTED[:1].to_excel(book, sheet_name="2023", index=False)
+        EXPECTED[:2].to_excel(book, sheet_name="2023", index=False)
         EXPECTED.to_excel(book, sheet_name="2024", index=False)
     for sheet in (None, "2025"):
-        with pytest.raises(ValueError, match=r"\['2023', '2024'\].* sheet='2023'"):
+        with pytest.raises(ValueError, match=r"\['2024', '2023'\].* sheet='2024'"):
             read_table(path, sheet=sheet)
     assert_frame_equal(read_table(path, sheet="2024"), EXPECTED)
+
+
+def test_a_sheet_of_remarks_is_passed_over(tmp_path):
+    path = tmp_path / "rents.xlsx"
+    with pd.ExcelWriter(path) as book:
+        pd.Series(["Rents", "in euros"]).to_excel(book, sheet_name="Read me", index=False)
+        EXPECTED.to_excel(book, sheet_name="Data", index=False)
+    with pytest.warns(UserWarning, match="only the sheet 'Data'"):
+        assert_frame_equal(read_table(path), EXPECTED)
 
 
 def test_a_false_or_huge_workbook_is_refused(tmp_path, monkeypatch):

@@ -85,6 +85,7 @@ def test_the_other_question_stands_beside_the_cautious_one(rng):
     assert set(people.c[known.test]) <= set(people.c[known.train])
     assert questions(drifting(rng, days(99))) == [LATER, "rows of the same period"]
     assert questions(panel(rng, 20, days(20)))[1] == "later rows with a known 'c'"
+    assert questions(grouped(rng, visits(12, 30))) == [RANDOM, "rows with a new 'c'"]
     districts = grouped(rng, rng.integers(30, size=900))
     assert questions(districts) == [RANDOM, "rows with a new 'c'"]
 
@@ -96,8 +97,12 @@ def test_settings_overrule_the_search(rng):
     assert questions(table, time=False, group="c") == ["rows with a new 'c'"]
     split = splits_of(table, time="x1", group=False)[0]
     assert table.x1[split.train].max() < table.x1[split.test].min()
-    study = Study(table.drop(columns="when"), "y", categories=["c"], leave_out=["t0"])
-    assert "'c'" not in find_splits(study, time=False)[0].question
+    people = grouped(rng, visits(60, 6), int)
+    assert find_splits(Study(people, "y", categories=["c"]))[0].new
+    assert [split.new for split in find_splits(Study(people, "y", keep=["c"]))] == [
+        False,
+        True,
+    ]
 
 
 def test_subjects_who_come_one_after_another_lose_no_rows(rng):
