@@ -185,7 +185,7 @@ def width(formula: str) -> int:
     formula = re.sub(r"\\(?:left|right)\b", "o", formula)  # So does a tall bracket.
     formula = re.sub(r"\\(?:mathbb|mathbf|mathrm|mathcal|operatorname|text)", "", formula)
     formula = re.sub(r"\\(?:hat|bar|displaystyle|tilde|big|,)", "", formula)
-    formula = re.sub(r"\\(log|max|min|exp)", r"\1", formula)
+    formula = re.sub(r"\\(log|max|min|exp)", r"\1o", formula)  # With its space.
     formula = re.sub(r"[\^_]\{([^{}]*)\}", r"\1", formula)
     formula = re.sub(r" [-+] |= |\\approx", "oo", formula).replace(" ", "")
     formula = re.sub(
