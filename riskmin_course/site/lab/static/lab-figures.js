@@ -139,7 +139,7 @@ globalThis.riskminFigures = (() => {
         (f) => risk(unshown(fit.loss, f)),
         x,
         [...y.slice(0, 60), ...bestsOf(fit)],
-        240,
+        dragging ? 80 : 240,
       );
     });
     const ranges = fits.map(({ result }, i) =>
@@ -373,16 +373,17 @@ globalThis.riskminFigures = (() => {
         );
 
     const { headline, detail } = riskminWords.density(loss, density);
+    const densityPanel = density.pdf
+      ? curvePanel(headline, look, density.pdf, padded(density.range, 0.05), "Residual r", {
+          note: detail,
+          filled: true,
+        })
+      : { title: headline, draw: () => "", note: detail };
     return [
       lossPanel,
       best && pseudoResidualPanel(fit, y, predictions, marked),
       best && view === "line" && turningPanel(fit, x, y),
-      density.pdf
-        ? curvePanel(headline, look, density.pdf, padded(density.range, 0.05), "Residual r", {
-            note: detail,
-            filled: true,
-          })
-        : { title: headline, draw: () => "", note: detail },
+      { ...densityPanel, ignoresPoints: true },
     ].filter(Boolean);
   }
 

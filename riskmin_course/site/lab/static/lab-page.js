@@ -49,7 +49,7 @@
 
   function solve({ loss, result }, isQuick) {
     const { view, x, y, eta } = lab.state;
-    if (view === "constant") return riskminRegression.bestConstant(loss, y);
+    if (view === "constant") return riskminRegression.bestConstant(loss, y, isQuick);
     if (view === "line")
       return riskminRegression.bestLine(loss, x, y, isQuick ? (result ?? {}) : undefined);
     return riskminClassification.bestPrediction(loss, eta);
@@ -136,7 +136,7 @@
     return panels.map((panel, i) => ({ ...panel, element: children[i + 1] }));
   }
 
-  // While she is `dragging` a point or `sliding` a slider, the search for a line is a quick one.
+  // While she is `dragging` a point or `sliding` a slider, the search is a quick one.
   // With `fresh`, the axes start anew.
   function update({ dragging = false, sliding = false, fresh = false } = {}) {
     const { state } = lab;
@@ -160,7 +160,8 @@
     const options = { width, marked: lab.marked, held: fresh ? undefined : lab.figure, dragging };
     lab.figure = riskminFigures.MAIN[state.view](state, fits, options);
     byId("plot").innerHTML = lab.figure.svg;
-    panels.forEach(({ element, title, draw, note }, i) => {
+    panels.forEach(({ element, title, draw, note, ignoresPoints }, i) => {
+      if (dragging && ignoresPoints && element.children[0].textContent === title) return;
       write(element.children[0], title);
       element.children[1].innerHTML = draw(widths[i]);
       write(element.children[2], note);

@@ -46,16 +46,17 @@ globalThis.riskminRegression = (() => {
     if (target !== undefined) return { kind: "target", target };
   }
 
-  function searchRange(fits) {
+  function searchRange(fits, quick) {
     const order = sorted(fits);
     const { low, high, width } = spreadOf(order);
     const middles = gapsBetween(order).map((gap, i) => order[i] + gap / 2);
-    const hints = [...order, ...middles, (low + high) / 2];
-    return { low: low - width / 2, high: high + width / 2, hints };
+    const hints = [...order, ...(quick ? [] : middles), (low + high) / 2];
+    return { low: low - width / 2, high: high + width / 2, hints, quick };
   }
 
-  function bestConstant(loss, y) {
-    const result = refusal(loss, y) ?? minimize(riskOf(loss, y), searchRange(exactFits(loss, y)));
+  function bestConstant(loss, y, quick = false) {
+    const result =
+      refusal(loss, y) ?? minimize(riskOf(loss, y), searchRange(exactFits(loss, y), quick));
     return { ...result, undefinedAt: undefinedAt(loss, y) };
   }
 

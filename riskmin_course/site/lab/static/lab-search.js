@@ -39,8 +39,8 @@ globalThis.riskminSearch = (() => {
   }
 
   // Golden-section search, from a point `best` that is no higher than the two ends.
-  function descend(sample, low, best, high) {
-    for (let step = 0; step < 75; step++) {
+  function descend(sample, low, best, high, steps) {
+    for (let step = 0; step < steps; step++) {
       const x = best.x + 0.381966 * ((high - best.x > best.x - low ? high : low) - best.x);
       if (x === best.x) break;
       const trial = sample(x);
@@ -118,7 +118,7 @@ globalThis.riskminSearch = (() => {
   // Describe the minimizers around points[start], which is one of them.
   function minimizerAt(search, start) {
     const { points, risk, rounding, hints, width } = search;
-    const [left, right] = [-1, 1].map((direction) => edge(search, start, direction));
+
     const { x, value } = points[start];
     const isLeast = (x) => risk(x) <= value + TIE * rounding(x);
     const tidy = (x, blur) => {
@@ -126,6 +126,14 @@ globalThis.riskminSearch = (() => {
       return Number.isFinite(x) ? (hints.find(near) ?? roundest(x - blur, x + blur)) : x;
     };
 
+    const isLeastBeside = (side) => isLeast(x + side * 1e-4 * width);
+    const isInside = points[start - 1] && points[start + 1];
+    if (search.quick && isInside && ![-1, 1].some(isLeastBeside)) {
+      const at = tidy(x, 1e-9 * width);
+      if (isLeast(at)) return { low: at, high: at, at };
+    }
+
+    const [left, right] = [-1, 1].map((direction) => edge(search, start, direction));
     const ends = [left.seen, right.seen].filter((end) => !Number.isFinite(end));
     const beyond = ends.length === 1 ? Math.sign(ends[0]) : 0;
     const inner = beyond > 0 ? left : right;
@@ -157,7 +165,8 @@ globalThis.riskminSearch = (() => {
   }
 
   // `hints` are places to try, such as the data. With `walls`, the search stays within its range.
-  function minimize(formula, { low, high, hints = [], walls = false }) {
+  // A `quick` search has a coarser grid, and overlooks a flat stretch too short to be seen.
+  function minimize(formula, { low, high, hints = [], walls = false, quick = false }) {
     const width = high - low;
     const risk = (x) => {
       const value = walls && (x < low || x > high) ? Infinity : formula(x);
@@ -166,7 +175,7 @@ globalThis.riskminSearch = (() => {
     const sample = (x) => ({ x, value: risk(x) });
     const byPlace = (a, b) => a.x - b.x;
 
-    const grid = spaced(low, high, STEPS).filter((x) =>
+    const grid = spaced(low, high, quick ? STEPS / 4 : STEPS).filter((x) =>
       hints.every((hint) => Math.abs(hint - x) > 1e-9 * width),
     );
     const near = [...new Set([...grid, ...hints])].map(sample);
@@ -174,8 +183,8 @@ globalThis.riskminSearch = (() => {
       ? [sample(low - width), sample(high + width)]
       : [...farSamples(sample, low, width, -1), ...farSamples(sample, high, width, 1)];
     const coarse = [...near, ...far].sort(byPlace);
-    const bottoms = lowestValleys(coarse).map((i) =>
-      descend(sample, coarse[i - 1].x, coarse[i], coarse[i + 1].x),
+    const bottoms = lowestValleys(coarse).map((i, rank) =>
+      descend(sample, coarse[i - 1].x, coarse[i], coarse[i + 1].x, quick && rank ? 15 : 75),
     );
     const points = [...new Set([...coarse, ...bottoms])].sort(byPlace);
 
@@ -214,7 +223,7 @@ globalThis.riskminSearch = (() => {
       if (ties(point) && !ties(points[i - 1])) runs.push([]);
       if (ties(point)) runs.at(-1).push(point);
     });
-    const search = { points, risk, rounding, hints, width };
+    const search = { points, risk, rounding, hints, width, quick };
     const all = runs.map((run) => minimizerAt(search, points.indexOf(lowest(run, cautious))));
     const offCenter = ({ at }) => Math.floor(Math.abs(at - (low + high) / 2) / width);
     const minimizers = all

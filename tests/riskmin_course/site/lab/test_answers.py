@@ -97,10 +97,12 @@ def test_each_loss_and_the_formula_shown_for_it_have_the_right_values(lab, famil
 
 
 @every_regression_loss
-def test_best_constants(lab, text):
+@pytest.mark.parametrize("quick", [False, True])
+def test_best_constants(lab, text, quick):
     loss = REGRESSION[text]
+    call = f"(text, y, quick) => riskminRegression.bestConstant({LOSS}, y, quick)"
     for _, y in samples():
-        result = lab(f"(text, y) => riskminRegression.bestConstant({LOSS}, y)", text, y)
+        result = lab(call, text, y, quick)
         (ours,) = result["minimizers"]
         best = rm.optimal_constant(loss, y)
         ends = rm.optimal_interval(loss, y) if loss.convex else (best, best)
