@@ -114,11 +114,6 @@ globalThis.riskminCard = (() => {
     const note = make("p", { className: "answer-note" });
     const worked = make("div", { className: "worked" });
 
-    function bringUp(box) {
-      update();
-      (box.querySelector("h3") ?? box).focus();
-    }
-
     // Under each part: first its hint, and then its solution.
     const helps = problem.parts.map((part, i) => {
       const box = make("div");
@@ -151,7 +146,8 @@ globalThis.riskminCard = (() => {
     const check = make("button", { type: "submit" }, "Check");
     const reveal = button("Show the solution", () => {
       work.show(everyPart);
-      bringUp(stepwise ? fields[0].querySelector(".step-text") : worked);
+      update();
+      (fields[0].querySelector(".step-text") ?? worked.querySelector("h3"))?.focus();
     });
     const again = button("Another like it", another);
     const next = button("", () => {

@@ -31,7 +31,8 @@ def phone(browser, site, **options):
         context.add_init_script(path=Path(__file__).parents[1] / "probes.js")
         yield tab
     # Where storage is off, the scripts of Sphinx and its theme throw. Ours must not.
-    assert [e for e in errors if e.message != "off" or "riskmin" in e.stack] == []
+    ours = [e.stack for e in errors if e.message != "off" or "riskmin" in e.stack]
+    assert not ours, ours
 
 
 def barriers(page):

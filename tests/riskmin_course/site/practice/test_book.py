@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 
 from riskmin_course.source import BOOK, read_course
 
@@ -19,7 +20,7 @@ def book():
 
 def test_every_family_answer_and_question_is_offered_and_linked(book, site):
     page = (site / "chapters/practice.html").read_text(encoding="utf-8")
-    catalog = json.loads(re.search('id="catalog">(.*?)</script>', page)[1])
+    catalog = json.loads(BeautifulSoup(page, "html.parser").find(id="catalog").string)
     families = {}
     for section in catalog:
         source = book.sections[section["key"]]

@@ -74,6 +74,9 @@ def test_a_derivation_names_slips_gives_hints_and_goes_on_after_a_wrong_step(tab
     card(page).locator("input").last.focus()
     assert "Right. 1 of 2 parts right" in enter(page, f"1/(1/({minimizer.key}))")
     assert results(page) == [("problem/weighted-mean", "wrong")]
+    press(page, "Show the solution")
+    expect(card(page).locator(".step-text").first).to_be_focused()
+    expect(card(page)).to_contain_text("Solve for")
     assert barriers(page) == []
 
     page.locator("#practice-report > ul a").tap()
