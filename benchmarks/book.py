@@ -1,16 +1,25 @@
-"""Time the site's build, its pages and the live sliders: python -m benchmarks.book.
+"""Time the site's build, a first visit on a phone, and the live sliders.
 
-The builds run in temporary copies, so the checkout's own _build is left alone.
+    python -m benchmarks.book                  all three, built in temporary copies
+    python -m benchmarks.book SITE [SITE...]   only the visits, to sites that are built
+
+Several sites are visited in turns, so that a busy machine slows them alike.
 """
 
+import functools
+import gzip
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
 
 import nbformat
 import yaml
@@ -18,7 +27,7 @@ from playwright.sync_api import Browser
 from tabulate import tabulate
 
 from riskmin_course import cli
-from riskmin_course.printing.browser import chromium
+from riskmin_course.printing.browser import MATH_IS_READY, chromium
 from riskmin_course.site.pages.execution import run
 
 CHAPTERS = Path(__file__).parent.parent / "chapters"
@@ -39,19 +48,28 @@ for slider in sorted(
     print(slider.description, *seconds, sep="\\t")
 """
 
-# Resolves at the first frame in which every formula on the screen is set, in its font.
-WATCH_FIRST_SCREEN = """window.firstScreen = new Promise(resolve => {
-    const isRaw = formula => !formula.querySelector("mjx-container")
-        && formula.checkVisibility() && formula.getBoundingClientRect().top < innerHeight;
+# Resolves at the first frame in which the page's first formula is set, in its fonts.
+WATCH_FIRST_FORMULA = """window.firstFormula = new Promise(resolve => {
     const isAwaited = font => font.family.startsWith("MJX") && font.status === "loading";
     const look = () =>
-        document.readyState === "loading" || [...document.fonts].some(isAwaited)
-        || [...document.querySelectorAll("article .math")].some(isRaw)
-            ? requestAnimationFrame(look) : resolve(performance.now());
+        document.querySelector("article .math")?.querySelector("mjx-container")
+        && ![...document.fonts].some(isAwaited)
+            ? resolve(performance.now()) : requestAnimationFrame(look);
     requestAnimationFrame(look);
 })"""
-LOAD_TIME = "performance.getEntriesByType('navigation')[0].loadEventStart"
-WITHOUT_MATH = "running.html"
+TRANSFERRED = (
+    """performance.getEntries().reduce((sum, e) => sum + (e.transferSize ?? 0), 0)"""
+)
+PHONE: dict[str, Any] = {"viewport": {"width": 390, "height": 740}, "is_mobile": True}
+# 1.6 Mbit/s with 150 ms of delay, and a processor four times as slow as this machine's.
+SLOW_LINE = {
+    "offline": False,
+    "latency": 150,
+    "downloadThroughput": 200_000,
+    "uploadThroughput": 90_000,
+}
+SLOW_PROCESSOR = {"rate": 4}
+VISITED = ["11.01", "11.03", "11.15"]
 
 
 def copy_book(folder: Path) -> Path:
@@ -106,30 +124,75 @@ def build_table(book: Path) -> str:
     return str(tabulate(rows, ["Build", "Seconds", "Ratio"], "github", floatfmt=".0f"))
 
 
-def page_seconds(browser: Browser, path: Path, question: str) -> float:
-    with browser.new_context(viewport={"width": 1300, "height": 900}) as context:
+@functools.cache
+def compressed(path: Path) -> bytes:
+    return gzip.compress(path.read_bytes(), compresslevel=6)
+
+
+class CompressingHandler(SimpleHTTPRequestHandler):
+    """Serve files with gzip, as GitHub Pages and most other hosts do."""
+
+    protocol_version = "HTTP/1.1"
+
+    def do_GET(self) -> None:
+        path = Path(self.translate_path(self.path))
+        if not path.is_file():
+            self.send_error(404)
+            return
+        self.send_response(200)
+        self.send_header("Content-Type", self.guess_type(path))
+        self.send_header("Content-Encoding", "gzip")
+        self.send_header("Content-Length", str(len(compressed(path))))
+        self.send_header("Cache-Control", "max-age=600")
+        self.end_headers()
+        self.wfile.write(compressed(path))
+
+    def log_message(self, *_: Any) -> None:
+        pass
+
+
+@contextmanager
+def served(site: Path) -> Iterator[str]:
+    handler = functools.partial(CompressingHandler, directory=site)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def first_visit(browser: Browser, site: Path, section: str) -> tuple[float, float]:
+    """Return the seconds until the first formula, and the kB of the page once it is set."""
+    (path,) = site.glob(f"chapters/{section}*.html")
+    with served(site) as address, browser.new_context(**PHONE) as context:
         page = context.new_page()
-        page.add_init_script(WATCH_FIRST_SCREEN)
-        page.goto(path.as_uri())
-        return float(page.evaluate(question)) / 1000
+        page.set_default_timeout(300_000)
+        page.add_init_script(WATCH_FIRST_FORMULA)
+        session = context.new_cdp_session(page)
+        session.send("Network.enable")
+        session.send("Network.emulateNetworkConditions", SLOW_LINE)
+        session.send("Emulation.setCPUThrottlingRate", SLOW_PROCESSOR)
+        page.goto(f"{address}/chapters/{path.name}", wait_until="commit")
+        seconds = page.evaluate("firstFormula") / 1000
+        session.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+        page.wait_for_load_state()
+        page.evaluate(MATH_IS_READY)
+        return seconds, page.evaluate(TRANSFERRED) / 1000
 
 
-def first_screen_table(pages: Path, repeats: int = 3) -> str:
-    """Open each section with an empty cache, in turns with a page without math."""
+def phone_table(sites: list[Path], repeats: int = 3) -> str:
+    """Open sections with an empty cache, and report the median of the repeats."""
     rows = []
     with chromium() as browser:
-        for path in sorted(pages.glob("11.*.html")):
-            pairs = [
-                (
-                    page_seconds(browser, path, "firstScreen"),
-                    page_seconds(browser, pages / WITHOUT_MATH, LOAD_TIME),
-                )
+        for section in VISITED:
+            turns = [
+                [first_visit(browser, site, section) for site in sites]
                 for _ in range(repeats)
             ]
-            section, plain = map(statistics.median, zip(*pairs, strict=True))
-            rows.append([path.name[:5], section, plain, section / plain])
-    headers = ["Section", "First screen set (s)", "Page without math (s)", "Ratio"]
-    return str(tabulate(rows, headers, "github", floatfmt=".2f"))
+            for site, visits in zip(sites, zip(*turns, strict=True), strict=True):
+                medians = map(statistics.median, zip(*visits, strict=True))
+                rows.append([section, site, *medians])
+    headers = ["Section", "Site", "First formula (s)", "Transferred (kB)"]
+    return str(tabulate(rows, headers, "github", floatfmt=(".2f", "", ".1f", ".0f")))
 
 
 def slider_table() -> str:
@@ -147,12 +210,15 @@ def slider_table() -> str:
 
 
 def main() -> None:
+    if sys.argv[1:]:
+        print(phone_table([Path(site) for site in sys.argv[1:]]))
+        return
     os.environ.pop("RISKMIN_STATIC", None)
     os.environ["OMP_NUM_THREADS"] = "1"
     with tempfile.TemporaryDirectory() as folder:
         book = copy_book(Path(folder, "book"))
         print(build_table(book), end="\n\n", flush=True)
-        print(first_screen_table(book / "_build/html/chapters"), end="\n\n", flush=True)
+        print(phone_table([book / "_build/html"]), end="\n\n", flush=True)
     print(slider_table())
 
 
