@@ -200,8 +200,8 @@ def _page(
 ) -> str:
     """Return HTML holding every frame, and for screen readers the words that change.
 
-    The site's book.js enables the sliders. Stored course copies bring a book.js of their
-    own, which reads this HTML, so add to it but do not reshape it.
+    The site's explorers.js enables the sliders. Stored course copies bring a script of
+    their own, which reads this HTML, so add to it but do not reshape it.
     """
     controls = "".join(
         f'<label class="mathjax_ignore"><span>{html.escape(slider.label)}</span>'

@@ -14,6 +14,7 @@ from pypdf import PdfReader
 from ..errors import Refusal
 from .browser import MATH_IS_READY, chromium
 
+INTERACTIVE = ("practice", "lab")  # These pages have nothing to show on paper.
 FOOTER = (
     '<div style="width: 100%; font: 8pt sans-serif; text-align: center" '
     'class="pageNumber"></div>'
@@ -44,12 +45,14 @@ def pages_in_order(site: Path, root: str) -> dict[Path, str]:
 def for_print(page: BeautifulSoup, name: str, printed: Collection[str]) -> Tag:
     """Return a page's article, unfolded, with ids and links that work in one document."""
     article = page.select("article.bd-article")[0]
-    # Folded code, explorers' frames and anchors mean nothing on paper.
+    # Folded code, scripts and anchors mean nothing on paper.
     folded_code = "details.hide, details.check > div"
     for unwanted in article.select(f"{folded_code}, script, .headerlink, .toctree-wrapper"):
         unwanted.decompose()
     for fold in article.select("details"):
         fold["open"] = ""
+    for image in article.select("img"):
+        del image["loading"]
     for element in article.select("[id]"):
         element["id"] = f"{name}--{element['id']}"
     article["id"] = name
@@ -69,7 +72,7 @@ def one_document(book: Path, site: Path, only: Collection[str]) -> str:
         yaml.safe_load((book / name).read_bytes()) for name in ("_config.yml", "_toc.yml")
     )
     pages = pages_in_order(site, toc["root"])
-    printed = only or [path.stem for path in pages if path.stem != "practice"]
+    printed = only or [path.stem for path in pages if path.stem not in INTERACTIVE]
     if unlisted := set(printed) - {path.stem for path in pages}:
         raise Refusal(f"{book / '_toc.yml'} does not list {', '.join(sorted(unlisted))}")
     articles, contents, part = [], [], ""
@@ -80,7 +83,7 @@ def one_document(book: Path, site: Path, only: Collection[str]) -> str:
         if caption != part:
             contents.append(f"<h3>{html.escape(part := caption)}</h3>")
         page = read_built_page(path)
-        # Of the scripts, only MathJax is wanted: the others would fold things again.
+        # Of the scripts, only MathJax is wanted: the others serve a reader at a screen.
         for tag in page.select("head link[rel=stylesheet], head script"):
             if tag.name == "link" or "mathjax" in str(tag).lower():
                 styles[str(tag)] = None

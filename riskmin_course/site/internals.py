@@ -79,6 +79,11 @@ def code_cells(document: nodes.Element) -> list[nodes.container]:
     return [box for box in boxes if box.get("nb_element") == "cell_code"]
 
 
+def cell_index(cell: nodes.Element) -> int:
+    """The place of a cell in its notebook, counted from 0."""
+    return cell["cell_index"]
+
+
 def cell_tags(cell: nodes.container) -> list[str]:
     return cell["cell_metadata"].get("tags", [])
 

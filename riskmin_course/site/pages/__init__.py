@@ -21,7 +21,7 @@ from . import (
 )
 
 SCRIPTS = [
-    *("back.js", "book.js", "links.js", "tables.js", "paper.js"),
+    *("links.js", "back.js", "explorers.js", "tables.js", "paper.js"),
     *("mathjax-breaks.js", "mathjax-typeset.js"),
 ]
 

@@ -37,7 +37,7 @@ DECK = """<!DOCTYPE html>
 <link rel="stylesheet" href="{static}/slides-print.css" media="print">
 <script defer src="{static}/revealjs/dist/reveal.js"></script>
 <script defer src="{static}/revealjs/plugin/notes/notes.js"></script>
-<script defer src="{static}/book.js"></script>
+<script defer src="{static}/explorers.js"></script>
 <script defer src="{static}/mathjax-breaks.js"></script>
 <script defer src="{static}/mathjax-typeset.js"></script>
 <script defer src="{static}/slides-fit.js"></script>

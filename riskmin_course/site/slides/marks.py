@@ -56,7 +56,7 @@ def mark_homework(app: Sphinx, doctree: nodes.document) -> None:
         return
     codings = [exercise.coding for exercise in page.exercises if exercise.coding]
     for shown in internals.code_cells(doctree):
-        cell = page.cells[shown["cell_index"]]
+        cell = page.cells[internals.cell_index(shown)]
         if cell.is_solution:
             shown["classes"].append("solution-cell")
         elif any(cell is coding.stub or cell is coding.check for coding in codings):

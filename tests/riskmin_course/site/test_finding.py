@@ -135,5 +135,6 @@ def test_back_keeps_an_open_proof_and_a_typed_answer_from_disk(visit, site):
     page.go_back()
     page.evaluate("riskminMath.ready()")
     expect(box).to_have_value("3/7")
+    expect(box).to_be_in_viewport()
     expect(proof).to_have_attribute("open", "")
     assert page.locator("article details[open]").count() == 1

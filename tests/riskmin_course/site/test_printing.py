@@ -6,6 +6,10 @@ import unicodedata
 
 from pypdf import PdfReader
 
+from riskmin_course.printing.browser import MATH_IS_READY
+
+from .pages import MODEL
+
 # The longest run of words without a formula in each element.
 PHRASES = """elements => elements.map(element =>
     [...element.querySelectorAll("p")]
@@ -61,3 +65,21 @@ def test_exam_prints_as_a_question_paper(visit):
     page.locator(".solution > summary").first.click()
     first, *others = on_paper(page, ANSWERS[0], printed(page))
     assert first and not any(others)
+
+
+def test_a_phone_in_the_dark_prints_what_a_laptop_prints(visit):
+    laptop = visit(MODEL)
+    phone = visit(MODEL, phone=True, color_scheme="dark", device_scale_factor=2)
+    broken = phone.locator(".math-rows").count()
+    expected, papers = (PdfReader(io.BytesIO(p.pdf())).pages for p in (laptop, phone))
+    assert [p.get_contents().get_data() for p in papers] == [
+        p.get_contents().get_data() for p in expected
+    ]
+    figures = phone.locator("img.riskmin-figure").count()
+    assert sum(len(paper.images) for paper in papers) >= figures > 0
+
+    phone.evaluate(MATH_IS_READY)
+    assert phone.locator("html").get_attribute("data-theme") == "dark"
+    assert (
+        phone.locator(".math-rows").count() == broken > laptop.locator(".math-rows").count()
+    )

@@ -10,22 +10,29 @@ function unfoldTarget() {
 const goToTarget = () => unfoldTarget()?.scrollIntoView({ behavior: "instant" });
 addEventListener("hashchange", goToTarget);
 
-// Formulas and figures above the target change their height, so follow it until the reader
-// takes over. After a reload or the Back button, the browser knows where she was.
-if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
+// Formulas above a place change their height as they are set, so `go` there again and again,
+// until the page is complete or the reader takes over.
+globalThis.riskminFollow = (go) => {
   const following = new AbortController();
   const options = { signal: following.signal, capture: true, passive: true };
   for (const event of ["DOMContentLoaded", "riskmin-typeset"]) {
-    document.addEventListener(event, goToTarget, options);
+    document.addEventListener(event, go, options);
   }
-  addEventListener("load", goToTarget, { signal: following.signal });
   for (const event of ["wheel", "pointerdown", "keydown"]) {
     addEventListener(event, () => following.abort(), options);
   }
-  addEventListener("load", () => riskminMath.ready().then(() => following.abort()));
-} else {
-  addEventListener("load", unfoldTarget);
-}
+  const finish = async () => {
+    go();
+    await riskminMath.ready();
+    if (!following.signal.aborted) go();
+    following.abort();
+  };
+  addEventListener("load", finish, { signal: following.signal });
+};
+
+// After a reload or the Back button, she returns to where she was, and not to the target.
+if (performance.getEntriesByType("navigation")[0]?.type === "navigate") riskminFollow(goToTarget);
+else addEventListener("load", unfoldTarget);
 
 // On a phone, the table of contents is a drawer that covers the heading she has chosen.
 // Closing it hands the focus back to its button, which scrolls, so follow the link afterward.
