@@ -23,6 +23,7 @@ lab: $(READER)
 # All notebooks, or some: make refresh NB=chapters/11.03-l2-loss.ipynb
 refresh: $(READER)
 	$(BIN)/riskmin refresh $(NB)
+	$(BIN)/python -m riskmin_course.assessment.published
 
 pdf: $(READER)
 	$(BIN)/riskmin pdf . --solutions
