@@ -14,6 +14,12 @@ test("a family takes two in a row, and a question or a proof takes one", () => {
     assert.equal(answer(id, "1") && item(id).status, "mastered");
 });
 
+test("a coding exercise is mastered by one pass", () => {
+  const { progress, item } = student();
+  progress.record({ item: "1.1/code", result: "right" });
+  assert.equal(item("1.1/code").status, "mastered");
+});
+
 test("only a part's first result counts, and unreadable input is none", () => {
   const { answer, progress } = student();
   const work = answer(FAMILY, "(");

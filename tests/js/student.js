@@ -22,7 +22,10 @@ function section(key) {
   const question = (n) => ({ id: `${key}/quiz${n}`, file: "a.js", kind: "quiz", minutes: 1 });
   const items = [family("proof", 5, 10), family("derivation", 8), family("calculation", 4)];
   items.push(family("error", 4), ...[1, 2, 3].map(question));
-  return { key, items: [...items, { id: `${key}/box`, kind: "exercise" }] };
+  return {
+    key,
+    items: [...items, { id: `${key}/box`, kind: "exercise" }, { id: `${key}/code`, kind: "code" }],
+  };
 }
 
 // Every part's key is 1.

@@ -64,15 +64,15 @@ globalThis.riskminFields = (() => {
       make("mark", {}, typed.slice(at, to)),
       typed.slice(to, to + 12) + (typed.length > to + 12 ? "…" : ""),
     );
-    return [place, " ", error];
+    return [make("div", {}, place), error];
   }
 
   function previewOf(typed, part) {
     if (!typed.trim()) return [];
     const reading = read(typed, part.symbols);
-    if (reading.error) return [make("span", {}, ...unreadable(typed, reading))];
-    if (part.kind === "number" && /^[-−\d.]+$/.test(typed.trim())) return [];
-    const doubt = reading.doubt && make("span", {}, " If you mean something else, add brackets.");
+    if (reading.error) return unreadable(typed, reading);
+    if (part.kind === "number" && /^[-−]?[\d.]+(\/\d+)?$/.test(typed.trim())) return [];
+    const doubt = reading.doubt && make("div", {}, " If you mean something else, add brackets.");
     // Fractions are set in full size, to be legible on a phone, unless one is an exponent.
     const source = tex(reading.tree);
     const tall = /\^\{[^}]*\\frac/.test(source) ? source : source.replaceAll("\\frac", "\\dfrac");

@@ -32,6 +32,10 @@ def test_every_family_answer_and_question_is_offered_and_linked(book, site):
         )
         items = section["items"]
         assert set(marked) == {i["id"] for i in items if i["kind"] in ("quiz", "exercise")}
+        coded = {
+            f"code/{exercise.label}" for exercise in source.exercises if exercise.coding
+        }
+        assert coded == {item["id"] for item in items if item["kind"] == "code"}
         assert all(f'id="{i["anchor"]}"' in built for i in items if "anchor" in i)
         families |= {item["id"]: item for item in items if "count" in item}
     assert set(families) == {f"problem/{name}" for name in book.families}

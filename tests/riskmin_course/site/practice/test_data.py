@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from riskmin_course.problems import Formula, Number, Proof
-from riskmin_course.site.practice import catalog
+from riskmin_course.site.practice import catalog, write_problems
 from riskmin_course.site.practice.answers import answers_by_id, question_id
 from riskmin_course.site.practice.data import answer_data, part_data
 from riskmin_course.source import BOOK, html_inline, read_course
@@ -114,3 +114,12 @@ def test_variants_are_drawn_again_only_after_their_code_changes(second_course):
     file = second_course / "problems/12.01-shrinking.py"
     file.write_text(re.sub("A forecast", "Her forecast", file.read_text()))
     assert "Her forecast" in drawn()[0]
+
+
+def test_a_problem_that_is_withdrawn_leaves_the_built_site(tmp_path):
+    app = SimpleNamespace(outdir=tmp_path, builder=SimpleNamespace(format="html"))
+    for item in ("problem/withdrawn", "problem/kept"):
+        app.practice_catalog = catalog.Catalog()
+        path = app.practice_catalog.add_file(item, "[]")
+        write_problems(app, None)
+    assert list(tmp_path.rglob("*.js")) == [tmp_path / path]
