@@ -18,7 +18,7 @@ from ..reading import course_of
 CONTROLS = Path(__file__).with_name("static") / "lab-controls.html"
 # In the order in which they need each other. The logic touches no page.
 LOGIC = "search losses regression density classification words data challenges address"
-PAGE = "plot figures points pickers page"
+PAGE = "plot figures panels points pickers page"
 SCRIPTS = ["formula.js", *(f"lab-{name}.js" for name in f"{LOGIC} {PAGE}".split())]
 
 

@@ -128,8 +128,8 @@
   function arrangePanels(fit) {
     const panels =
       family() === "regression"
-        ? riskminFigures.regressionPanels(lab.state, fit, lab.marked)
-        : riskminFigures.classPanels(lab.state, fit, STYLES);
+        ? riskminPanels.regressionPanels(lab.state, fit, lab.marked)
+        : riskminPanels.classPanels(lab.state, fit, STYLES);
     const { children } = fit.detailCard;
     while (children.length <= panels.length) fit.detailCard.append(made("panel"));
     while (children.length > panels.length + 1) fit.detailCard.lastElementChild.remove();
