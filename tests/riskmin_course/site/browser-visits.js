@@ -52,6 +52,28 @@
       return [...(await faultsOfFormulas()), ...probes.cutFormulas(one("#practice-task"))];
     },
 
+    async lab() {
+      const answers = () => one("#lab-verdicts").textContent;
+      await until(() => one("#lab-verdicts") && answers().includes("Best constant: 33"));
+      one("#lab-plot").dispatchEvent(new KeyboardEvent("keydown", { key: "Delete" }));
+      await until(() => answers().includes("every f with 26 ≤ f ≤ 28"));
+
+      const formula = one(".lab-formula input");
+      formula.value = "max(4r, -r)";
+      formula.dispatchEvent(new Event("input"));
+      await until(() => answers().includes("Best constant: 35") && location.hash.includes("4r"));
+      const faults = await faultsOfFormulas();
+
+      document.documentElement.dataset.theme = "dark";
+      const curve = one("#lab-plot .lab-curve");
+      if (curve.getBBox().width < 300) faults.push("the risk curve is not drawn");
+      if (getComputedStyle(curve).stroke === "none") faults.push("the risk curve has no color");
+
+      location.hash = "v=1&view=probability";
+      await until(() => /Strictly proper.*Not proper/s.test(answers()));
+      return faults;
+    },
+
     async deck() {
       await riskminSlides;
       const faults = await faultsOfFormulas();

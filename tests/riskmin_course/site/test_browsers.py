@@ -20,6 +20,7 @@ from .pages import MODEL
 VISITS = {
     "section": f"chapters/{MODEL}.html",
     "practice": "chapters/practice.html",
+    "lab": "chapters/lab.html",
     "deck": f"slides/{MODEL}.html",
 }
 SCRIPTS = "\n".join(

@@ -136,6 +136,21 @@
     return panels.map((panel, i) => ({ ...panel, element: children[i + 1] }));
   }
 
+  let panelTimer;
+  function showPanels(fits, dragging) {
+    clearTimeout(panelTimer);
+    panelTimer = undefined;
+    const panels = fits.flatMap(arrangePanels);
+    // All widths are read before anything is drawn, so that the page is laid out once.
+    const widths = panels.map(({ element }) => element.clientWidth);
+    panels.forEach(({ element, title, draw, note, ignoresPoints }, i) => {
+      if (dragging && ignoresPoints && element.children[0].textContent === title) return;
+      write(element.children[0], title);
+      element.children[1].innerHTML = draw(widths[i]);
+      write(element.children[2], note);
+    });
+  }
+
   // While she is `dragging` a point or `sliding` a slider, the search is a quick one.
   // With `fresh`, the axes start anew.
   function update({ dragging = false, sliding = false, fresh = false } = {}) {
@@ -151,21 +166,13 @@
     for (const fit of fits) fit.result = solve(fit, isQuick);
     for (const slot of slots)
       slot.verdictCard.hidden = slot.detailCard.hidden = !fits.includes(slot);
-    const panels = fits.flatMap(arrangePanels);
-    // All widths are read before anything is drawn, so that the page is laid out once.
-    const [width, ...widths] = [byId("plot"), ...panels.map(({ element }) => element)].map(
-      (element) => element.clientWidth,
-    );
-
+    const width = byId("plot").clientWidth;
     const options = { width, marked: lab.marked, held: fresh ? undefined : lab.figure, dragging };
     lab.figure = riskminFigures.MAIN[state.view](state, fits, options);
     byId("plot").innerHTML = lab.figure.svg;
-    panels.forEach(({ element, title, draw, note, ignoresPoints }, i) => {
-      if (dragging && ignoresPoints && element.children[0].textContent === title) return;
-      write(element.children[0], title);
-      element.children[1].innerHTML = draw(widths[i]);
-      write(element.children[2], note);
-    });
+    // The small figures take longer than the large one, so they follow a drag less often.
+    if (dragging) panelTimer ??= setTimeout(() => showPanels(fits, true), 150);
+    else showPanels(fits, false);
     showPoints();
     const verdicts = fits.map(showVerdict);
     if (dragging) return;
