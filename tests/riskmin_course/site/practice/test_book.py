@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
+from riskmin_course.printing import book as pdf
 from riskmin_course.source import BOOK, read_course
 
 from .student import PHONE, phone, shown
@@ -52,3 +53,12 @@ def test_all_math_is_valid_and_each_familys_longest_variant_fits_a_phone(browser
         assert page.evaluate("faultsOfEveryProblem()") == []
         page.evaluate("probes.unfold()")
         assert page.evaluate("probes.faintText()") == []
+
+
+def test_pdf_leaves_out_the_practice_page(site, monkeypatch):
+    pages = pdf.pages_in_order(site, "chapters/index.ipynb")
+    two = {path: "" for path in pages if path.stem in ("practice", "11.03-l2-loss")}
+    monkeypatch.setattr(pdf, "pages_in_order", lambda *_: two)
+    printed = BeautifulSoup(pdf.one_document(BOOK, site, ()), "html.parser")
+    assert len(two) == 2
+    assert [article["id"] for article in printed.select("article")] == ["11.03-l2-loss"]

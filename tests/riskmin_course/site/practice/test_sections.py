@@ -1,8 +1,12 @@
 """The answer boxes and quiz questions on a section's own page."""
 
+import re
+
 from playwright.sync_api import expect
 
-from .student import barriers, card, enter, later, results, said, shown
+from riskmin_course.cli import main
+
+from .student import COURSE, barriers, card, enter, later, results, said, shown
 
 MEANS = "chapters/1.1-means.html"
 # As Firefox does for pages on disk.
@@ -105,3 +109,15 @@ def test_links_carry_her_results_where_each_page_has_its_own_storage(tab):
     assert shown(page)[0] == "quiz/1.1/valley"
     assert results(page) == [("exercise/one-day/7", "right")]
     assert page.url.endswith("/drill.html")
+
+
+def test_copy_without_solutions_has_no_box_no_key_and_no_practice(tmp_path, build):
+    copy = tmp_path / "copy"
+    assert main(["copy", str(copy), "--book", str(COURSE), "--no-solutions"]) == 0
+    done = build(copy)
+    assert done.returncode == 0, done.stdout
+    site = copy / "_build/html"
+    page = (site / MEANS).read_text(encoding="utf-8")
+    assert "three-days" in page
+    assert not re.search(r"data-key|data-item|drill\.html|judge\.js", page)
+    assert not (site / "drill.html").exists() and not (site / "_static/problems").exists()
