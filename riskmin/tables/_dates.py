@@ -36,9 +36,8 @@ def looks_like_dates(column: pd.Series) -> bool:
     if len(texts) < len(values) / 2 or texts.str.match(_DATE).mean() < least:
         return False
     fields = texts.str.extract(_DATE)
-    return (
-        np.any([_read(fields, order).notna() for order in ORDERS], axis=0).mean() >= least
-    )
+    is_date = np.any([_read(fields, order).notna() for order in ORDERS], axis=0)
+    return bool(is_date.mean() >= least)
 
 
 def as_dates(column: pd.Series, order: str | None = None) -> pd.Series:
@@ -136,9 +135,7 @@ def _read(fields: pd.DataFrame, order: str) -> pd.Series:
     years = pd.to_numeric(year.where(year.str.fullmatch(r"\d\d|1[7-9]\d\d|2[01]\d\d")))
     days = pd.to_numeric(fields[parts["D"]], errors="coerce") if has_day else 1
     numbers = pd.DataFrame({"year": _with_century(years), "month": months, "day": days})
-    numbers = (
-        numbers.astype(float).where(lambda n: n["day"].between(1, 31), axis=0).dropna()
-    )
+    numbers = numbers[numbers["day"].between(1, 31)].dropna().astype(float)
     if numbers.empty:
         return pd.Series(pd.NaT, index=fields.index, dtype="datetime64[ns]")
     hour, minute, second = (pd.to_numeric(fields[k]).fillna(0) for k in (3, 4, 5))

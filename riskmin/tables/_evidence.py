@@ -90,11 +90,11 @@ def residuals(study: Study, names: list[str], rows: Rows) -> Array:
     amounts = {name: ranks(x) for name, x in columns.items() if study.is_amount(name)}
     terms = list(amounts.values())
     for name, x in columns.items():
-        if name in amounts and amounts[name].any():
+        if name in amounts and (abs(x) > 0).any():
             terms.append(np.nan_to_num(x - np.nanmedian(x)) / np.nanmax(abs(x)))
         elif name not in amounts and len(values := np.unique(x)) < 15:
             terms += [x == value for value in values]
-    strength = [abs(left @ x) / (x.std() or np.inf) for x in terms]
+    strength = [abs(left @ x) / (x.std() if x.std() > 1e-12 else np.inf) for x in terms]
     if len(best := np.argsort(strength)[::-1][: min(len(rows) // 5, 80)]):
         X = np.array([terms[k] for k in best], float).T
         X -= X.mean(axis=0)

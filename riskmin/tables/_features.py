@@ -135,12 +135,9 @@ class Features:
 
     def _encode(self, rows: Rows) -> Encoded:
         study = self.study
-        y = (
-            np.eye(len(study.classes))[study.y[rows]]
-            if study.classes
-            else study.y[rows, None]
-        )
-        y = y[:, -1:] if len(study.classes) == 2 else y
+        y = study.y[rows, None]
+        if len(study.classes) > 2:  # One 0/1 column for each class.
+            y = 1.0 * (y == np.arange(len(study.classes)))
         amounts, codes = [part for x in self._amounts for part in _filled(x, rows)], []
         for values in map(codes_of, self._categories):
             sizes = np.bincount(values[rows], minlength=values.max() + 1)
@@ -166,9 +163,7 @@ class Features:
         directions = directions[:, variances > 1e-10 * variances.max(initial=0)]
 
         trend = np.zeros(len(study.y))
-        if (
-            self._clock and not study.classes and 0 in best[:1]
-        ):  # The time is the first term.
+        if self._clock and not study.classes and 0 in best:  # The time is the first term.
             trend = X[:, 0] * _slopes(fitted, study.y[rows], study.weights[rows])[0]
         del fitted
         trees = np.array(codes + amounts or [trend], float).T

@@ -21,9 +21,8 @@ class Estimate:
             return f"{self.mean:.3g}"
         digits = 1 - int(np.floor(np.log10(self.margin)))
         form = f",.{max(digits, 0)}f" if -9 < digits < 7 else ".3g"
-        return (
-            f"{round(self.mean, digits) + 0:{form}} ± {round(self.margin, digits):{form}}"
-        )
+        mean, margin = round(self.mean, digits) + 0, round(self.margin, digits)  # No -0.
+        return f"{mean:{form}} ± {margin:{form}}"
 
 
 def estimate(values: Array, weights: Array, units: Rows) -> Estimate:

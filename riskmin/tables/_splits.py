@@ -47,30 +47,22 @@ class Split:
 
     @property
     def question(self) -> str:
-        rows = (
-            "later rows"
-            if self.later
-            else "rows of the same period"
-            if self.clock
-            else "rows"
-        )
+        rows = "rows"
+        if self.clock:
+            rows = "later rows" if self.later else "rows of the same period"
         if self.subjects and (self.new or self.subjects.is_likely):
-            return (
-                f"{rows} with a {'new' if self.new else 'known'} {self.subjects.column!r}"
-            )
-        return "new rows like these" if rows == "rows" else rows
+            kind = "new" if self.new else "known"
+            return f"{rows} with a {kind} {self.subjects.column!r}"
+        return rows if self.clock else "new rows like these"
 
     @property
     def row_names(self) -> list[str]:
         """The columns that tell a reader which row is which: IDs, subject and time."""
-        subject = (
-            self.subjects.column if self.subjects and self.subjects.is_likely else None
-        )
-        names = [
-            *self.study.id_columns(),
-            subject,
-            self.clock.column if self.clock else None,
-        ]
+        names: list[str | None] = [*self.study.id_columns()]
+        if self.subjects and self.subjects.is_likely:
+            names.append(self.subjects.column)
+        if self.clock:
+            names.append(self.clock.column)
         return list(dict.fromkeys(filter(None, names)))
 
     @cached_property

@@ -70,22 +70,12 @@ def _judge(
     is_numbered = evidence.is_in_blocks(groups) and evidence.counts_up(values)
     is_label = is_name or _is_erratic(groups, y, left[rows], is_numbered)
     if is_numbered and not is_label:  # Patients may be numbered before their controls.
-        if (
-            evidence.likeness(groups, y).share < 0.999
-            and _traits(study, name, groups, rows) < 2
-        ):
+        fixes_target = evidence.likeness(groups, y).share > 0.999
+        if not fixes_target and _traits(study, name, groups, rows) < 2:
             return None
     elif not (is_name or is_numbered):
-        # One very common value is no subject, nor is the day's temperature in hourly rows.
-        is_lumpy = np.bincount(groups).max() > len(rows) / 8
-        if not is_label or is_lumpy or (clock and not is_whole):
-            return None
-        # IDs spread evenly over their range. An amount, such as a height, does not, but it
-        # can stand in for an ID that the file lacks if it fixes other columns.
-        quartiles = (np.quantile(values, [0.25, 0.75]) - values.min()) / np.ptp(values)
-        is_id = is_whole and abs(quartiles - [0.25, 0.75]).max() < 0.15
-        is_id |= is_whole and (study.is_id(name) or evidence.is_in_blocks(groups))
-        if not is_id and _traits(study, name, groups, rows, least=0.9) < 1.5:
+        is_weather = clock and not is_whole  # such as the day's temperature in hourly rows
+        if not is_label or is_weather or not _can_identify(study, name, groups, rows):
             return None
     alike = [evidence.likeness(groups, scores) for scores in (y, left[rows])]
     if not any(each.exceeds(0.02, chance=0.005) for each in alike):
@@ -94,11 +84,25 @@ def _judge(
     if not (is_many := groups.max() + 1 >= MANY) and not is_arranged:
         return None
     is_likely = is_many and (is_arranged or len(rows) <= 12 * (groups.max() + 1))
-    is_likely = (
-        is_likely or _traits(study, name, groups, rows) >= 0.9
-    ) and name not in study.keep
+    is_likely = is_likely or _traits(study, name, groups, rows) >= 0.9
+    is_likely = is_likely and name not in study.keep
     subjects = Subjects(name, subject_codes(study, name), is_likely, is_label and is_whole)
     return (is_likely, alike[0].share + 0.1 * (is_name or is_numbered)), subjects
+
+
+def _can_identify(study: Study, name: str, groups: Rows, rows: Rows) -> bool:
+    """Whether a column of numbers is an ID, or can stand in for one that the file lacks."""
+    values = study.values(name)[rows]
+    if np.bincount(groups).max() > len(rows) / 8:  # One very common value is no subject.
+        return False
+    # IDs spread evenly over their range. Amounts seldom do, but a person's height still
+    # identifies her if it fixes other columns.
+    quartiles = (np.quantile(values, [0.25, 0.75]) - values.min()) / np.ptp(values)
+    is_even = abs(quartiles - [0.25, 0.75]).max() < 0.15
+    is_id = is_even or study.is_id(name) or evidence.is_in_blocks(groups)
+    if is_id and not (values % 1).any():
+        return True
+    return _traits(study, name, groups, rows, least=0.9) >= 1.5
 
 
 def _is_erratic(groups: Rows, y: Array, left: Array, is_numbered: bool) -> bool:

@@ -96,6 +96,7 @@ def test_a_messy_table_says_what_was_left_out(rng, make):
         comment=[f"note, no. {i}" for i in range(300)],
         fee=[f"${i * 7.3:,.2f}" for i in range(300)],
         unit="kg",
+        zero=0.0,
         blank=np.nan,
         private=rng.normal(size=300),
         city=["Ulm", "Rom", "Åre", None] * 74 + ["Bonn", "Linz", "Graz", "Wien"],
@@ -110,7 +111,7 @@ def test_a_messy_table_says_what_was_left_out(rng, make):
     features = features_of(table, leave_out=["private"], keep=["dose", "opened"])
     reasons = {"number": "an ID", "customerID": "an ID", "stamp": "date", "fee": "units"}
     reasons |= {"comment": "notes", "unit": "constant", "blank": "empty"}
-    reasons |= {"private": "your settings"}
+    reasons |= {"private": "your settings", "zero": "constant"}
     assert set(features.left_out) == set(reasons)
     for name, reason in reasons.items():
         assert reason in features.left_out[name] and name in " ".join(features.notes)
