@@ -180,7 +180,7 @@ def find_splits(
     elif group is None:
         subjects = find_subjects(study, rows, features, clock, twins)
     is_grouped = bool(subjects and subjects.is_likely)
-    is_sorted = subjects and is_in_blocks(codes_of(subjects.codes[rows] * 1.0))
+    is_sorted = subjects and is_in_blocks(codes_of(subjects.codes[rows].astype(float)))
     if time is None and not (clock or is_grouped or is_sorted):
         clock = find_sequence(study, first_of_each(twins, rows), features)
 
