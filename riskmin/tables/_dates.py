@@ -1,4 +1,8 @@
-"""Read a column of dates, with one order of day, month and year for all of it."""
+"""Read a column of dates, with one order of day, month and year for all of it.
+
+skrub's ``ToDatetime`` (0.11) refuses forms such as ``Jan-15`` and ``01/15/65``, and takes
+monthly dates such as ``01/02/2015`` for days of January without a word.
+"""
 
 import re
 

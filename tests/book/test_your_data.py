@@ -59,13 +59,12 @@ def held_out(result):
     return result.predictions[result.predictions["held out"]]
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
-def test_the_reported_risk_is_that_on_fresh_rows(kind):
+def test_the_reported_risk_is_that_on_fresh_rows():
     """A sample of the study in benchmarks/your_data.py, where one in twenty may miss."""
-    trials = [trial(kind, seed) for seed in range(2)]
-    assert [t.question for t in trials] == [KINDS[kind]] * 2
-    misses = [abs(t.reported.mean - t.truth) / t.reported.margin for t in trials]
-    assert min(misses) < 1 and max(misses) < 2
+    trials = [trial(kind, seed=0) for kind in KINDS]
+    assert [t.question for t in trials] == list(KINDS.values())
+    misses = sorted(abs(t.reported.mean - t.truth) / t.reported.margin for t in trials)
+    assert misses[-2] < 1 and misses[-1] < 2
 
 
 def test_the_suggestions_at_the_end():

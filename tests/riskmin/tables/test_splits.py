@@ -36,11 +36,10 @@ def questions(table, **settings):
     return [split.question for split in splits_of(table, **settings)]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_structure_is_found_without_column_names(kind, seed):
+def test_the_structure_is_found_without_column_names(kind, rng):
     question, make = KINDS[kind]
-    table = make(np.random.default_rng(seed))
+    table = make(rng)
     split = splits_of(table)[0]
     assert split.question == question
     assert "repeat another" not in " ".join(split.notes)
