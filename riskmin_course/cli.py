@@ -55,6 +55,12 @@ COMMANDS = {
         "book_dir",
         "--sections --solutions --slides",
     ),
+    "runtime": Command(
+        ".site.code.runtime:runtime",
+        "Put the Python that runs exercises in the page into the site, in _build.",
+        "",
+        "",
+    ),
     "refresh": Command(
         ".editions.refresh:refresh",
         "Run notebooks, and store their outputs in them.",

@@ -13,7 +13,7 @@ from sphinx.config import Config
 from . import reading
 
 FOLDER = Path(__file__).parent
-ROOMS = ["pages", "practice", "slides", "lab"]
+ROOMS = ["pages", "practice", "slides", "lab", "code"]
 
 
 def add_static_files(_app: Sphinx, config: Config) -> None:
