@@ -391,7 +391,7 @@ def pointwise_proof(draw: Draw) -> Problem:
             equals $R_x(f(x))$.""",
             [],
         ),
-        (f"Together, $R(f)={E}[R_x(f(x))]$ for every model $f$.", [0, 1]),
+        (f"So every model $f$ has the risk $R(f)={E}[R_x(f(x))]$.", [0, 1]),
         (r"By the choice of $f^*$, at each $x$ we have $R_x(f(x))\ge R_x(f^*(x))$.", []),
         rf"""An inequality that holds at each $x$ also holds on average:
         ${E}[R_x(f(x))]\ge{E}[R_x(f^*(x))]$.""",

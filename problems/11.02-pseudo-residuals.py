@@ -299,7 +299,7 @@ def chain_rule_error(draw: Draw) -> Problem:
         rf"""A label $y=\pm1$ and a score $f=`theta*x^{k}`$ have the loss
         $L=`{b}*log(1 + exp(-{a}*y*f))`$. A student finds the pseudo-residual $\tilde r$,
         and takes one step of gradient descent of size $\alpha$ on one observation. She
-        makes one error.""",
+        keeps the symbol $f$ for the score, and makes one error.""",
         find_the_error(
             [r"\partial L/\partial f", r"\tilde r", r"\theta_{\text{new}}"],
             lines(None),

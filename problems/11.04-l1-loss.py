@@ -331,15 +331,16 @@ def median_proof(draw: Draw) -> Problem:
     steps = proof(
         r"""For a fixed $y$, the loss $\lvert y-t\rvert$ has the slope $g(t)=1$ for $t>y$,
         and $g(t)=-1$ for $t<y$.""",
-        r"""Integrating this slope gives
+        r"""Integrating the slope $g$ gives
         $\lvert y-c\rvert-\lvert y-m\rvert=\int_m^c g(t)\,dt$.""",
         (
-            "Averaged over $y$, the slope is $F(t)-(1-F(t))=2F(t)-1$ at almost every $t$.",
+            """Averaged over $y$, the slope $g(t)$ is $F(t)-(1-F(t))=2F(t)-1$, except where
+            $F$ jumps.""",
             [0],
         ),
         (
-            r"""Take expectations under the integral: $R(c)-R(m)$ equals
-            $\int_m^c(2F(t)-1)\,dt$.""",
+            r"""Take expectations under the integral, which single points do not change:
+            $R(c)-R(m)$ equals $\int_m^c(2F(t)-1)\,dt$.""",
             [1, 2],
         ),
         (

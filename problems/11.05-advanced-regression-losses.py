@@ -411,7 +411,7 @@ def quantile_proof(draw: Draw) -> Problem:
         r"If $y>c$, raising $c$ lowers the loss: its slope in $c$ is $-\alpha$.",
         (r"If $y<c$, raising $c$ increases the loss: its slope in $c$ is $1-\alpha$.", []),
         (
-            r"""The slopes are bounded, so $R'(c)$ is their mean,
+            r"""The slopes are bounded and $P(y=c)=0$, so $R'(c)$ is their mean,
             $(1-\alpha)F(c)-\alpha(1-F(c))$.""",
             [0, 1],
         ),

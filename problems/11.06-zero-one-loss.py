@@ -442,8 +442,8 @@ def bayes_classifier_proof(draw: Draw) -> Problem:
     steps = proof(
         r"At $x$, predicting class $j$ is wrong with probability $\sum_{k\ne j}\eta_k(x)$.",
         r"The posteriors add up to 1, so this probability is $1-\eta_j(x)$.",
-        r"""It is at least $1-\max_k\eta_k(x)$, with equality for the class that $h^*$
-        predicts.""",
+        r"""So the probability of an error at $x$ is at least $1-\max_k\eta_k(x)$, with
+        equality for the class that $h^*$ predicts.""",
         (
             """By the tower rule, a classifier's error rate is the mean over $x$ of its
             probability of an error at $x$.""",
@@ -458,9 +458,9 @@ def bayes_classifier_proof(draw: Draw) -> Problem:
         hint="Work at one $x$ first, and average at the end.",
     )
     return problem(
-        rf"""At a feature $x$, class $k$ has the posterior probability $\eta_k(x)$. The
-        classifier $h^*$ predicts a class with the largest posterior. The loss is the 0-1
-        loss.
+        rf"""There may be any number of classes. At a feature $x$, class $k$ has the
+        posterior probability $\eta_k(x)$. The classifier $h^*$ predicts a class with the
+        largest posterior. The loss is the 0-1 loss.
 
         **Claim.** No classifier has a lower error rate than $h^*$, whose error rate is
         $1-{E}[\max_k\eta_k(x)]$.""",

@@ -300,7 +300,8 @@ def log_loss_proof(draw: Draw) -> Problem:
         r"Weighting the two losses gives $C(\pi)$ as $-\eta\log\pi-(1-\eta)\log(1-\pi)$.",
         r"By the chain rule, $C'(\pi)=-\frac\eta\pi+\frac{1-\eta}{1-\pi}$.",
         r"Over a common denominator, $C'(\pi)=\frac{\pi-\eta}{\pi(1-\pi)}$.",
-        r"This denominator is positive, so $C$ falls until $\pi=\eta$ and rises after it.",
+        r"""The denominator $\pi(1-\pi)$ is positive, so $C$ falls until $\pi=\eta$ and
+        rises after it.""",
         (
             r"""The sigmoid takes each value $\pi$ between 0 and 1 exactly once, at
             $f=\log\frac{\pi}{1-\pi}$.""",

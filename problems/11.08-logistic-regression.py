@@ -309,7 +309,8 @@ def convexity_proof(draw: Draw) -> Problem:
     return problem(
         r"""Logistic regression gives observation $i$ the score $f_i=x_i^\top\theta$ and the
         probability $\pi_i=s(f_i)$, where $s$ is the sigmoid. Its risk $\hat R$ is the mean
-        of the $n$ losses $\log(1+e^{f_i})-y_if_i$.
+        of the $n$ losses $\log(1+e^{f_i})-y_if_i$. The features $x_i$ are any vectors, and
+        each label $y_i$ is 0 or 1.
 
         **Claim.** The risk is convex in $\theta$.""",
         [steps],

@@ -355,7 +355,7 @@ def frequencies_proof(draw: Draw) -> Problem:
             only at $t=1$.""",
             [],
         ),
-        (r"Applied to each term, this gives $D\le\sum_k p_k(\theta_k/p_k-1)$.", [0, 1]),
+        (r"Bounding each logarithm gives $D\le\sum_k p_k(\theta_k/p_k-1)$.", [0, 1]),
         r"The right side is $\sum_k\theta_k-\sum_k p_k$.",
         r"Both sums are 1, so $D\le0$. Equality needs $\theta_k/p_k=1$ for every class.",
         false=draw.shuffled(false)[:3],
@@ -363,8 +363,9 @@ def frequencies_proof(draw: Draw) -> Problem:
         tangent at 1.""",
     )
     return problem(
-        r"""The classes have the frequencies $p_k>0$. A forecast with the probabilities
-        $\theta_k>0$ has the risk $\hat R(\theta)=-\sum_k p_k\log\theta_k$. Let
+        r"""The classes have the relative frequencies $p_k>0$. A forecast with the
+        probabilities $\theta_k>0$ has the risk
+        $\hat R(\theta)=-\sum_k p_k\log\theta_k$. Let
         $D=\hat R(p)-\hat R(\theta)$.
 
         **Claim.** $D\le0$, with equality only for $\theta=p$.""",

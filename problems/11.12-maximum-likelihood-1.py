@@ -285,11 +285,13 @@ def loss_to_density(draw: Draw) -> Problem:
         $\frac12\sqrt{\pi/c}$.""",
         "log": f"The integrand is a power of $`1 + abs(r)/{k}`$. Substitute $u$ for it.",
     }[form]
+    # On paper there are no hints, and this integral cannot be found by elementary means.
+    given = help_ if form == "squares" else ""
     low = 1 / a if form == "log" else Fraction(0)
     rates = f"b: {low + Fraction(1, 10)} to 4"
     return problem(
         rf"""A residual $r$ has the loss $L(r)$, which is {loss}. For a rate $b>{tex(low)}$,
-        we turn this loss into the noise density $e^{{-bL(r)}}/Z$.""",
+        we turn this loss into the noise density $e^{{-bL(r)}}/Z$. {given}""",
         [
             formula(
                 "Derive the normalizing constant $Z$.",

@@ -300,8 +300,8 @@ def likelihood_error(draw: Draw) -> Problem:
         rf"""A target $y>0$ has the density $C\,`lambda^{k}*y^{k - 1}*exp(-{a}*lambda*y)`$,
         where $C$ does not depend on $\lambda$. Its variance is $v=`{k}/({a}*lambda)^2`$. A
         sample has the mean $m$. Let $R(\lambda)$ be its mean negative log-likelihood,
-        without the terms that are free of $\lambda$. A student estimates $\lambda$ and $v$,
-        and makes one error.""",
+        without the terms that are free of $\lambda$. A student estimates $\lambda$ and $v$
+        in terms of $m$, and makes one error.""",
         find_the_error(
             [r"R(\lambda)", r"R'(\lambda)", r"\hat\lambda", r"\hat v"],
             lines(None),
@@ -354,11 +354,13 @@ def laplace_proof(draw: Draw) -> Problem:
     steps = proof(
         r"""One observation has the negative log-likelihood
         $\lvert r_i\rvert/\sigma+\log(2\sigma)$.""",
-        r"So maximum likelihood minimizes the mean $M(\theta)/\sigma+\log(2\sigma)$.",
+        r"""By independence, maximum likelihood minimizes the mean of these terms,
+        $M(\theta)/\sigma+\log(2\sigma)$.""",
         r"For every fixed $\sigma>0$, this mean is least where $M(\theta)$ is least.",
         r"With that $\theta$, what remains is $g(\sigma)=M^*/\sigma+\log(2\sigma)$.",
         r"Its derivative is $g'(\sigma)=(\sigma-M^*)/\sigma^2$.",
-        r"This derivative changes from negative to positive at $\sigma=M^*$.",
+        r"""This derivative changes from negative to positive at $\sigma=M^*$, so $g$ is
+        least there.""",
         false=draw.shuffled(false)[:3],
         hint=r"""Minimize over $\theta$ first, with $\sigma$ held fixed. Then minimize what
         remains over $\sigma$.""",

@@ -155,7 +155,7 @@ def bias_variance_trade(draw: Draw) -> Problem:
         ),
         "padded": (
             rf"""A learner adds $w>0$ imagined observations of the value {t}, and predicts
-            $`({n}*ybar + {t}*w)/({n} + w)`$.""",
+            $`({n}*ybar + {t}*w)/({n} + w)`$. Assume that $\mu\ne{t}$.""",
             f"w*({t} - mu)/({n} + w)",
             f"{n}*sigma^2/({n} + w)^2",
             f"{n * n}*sigma^2/({n} + w)^2",

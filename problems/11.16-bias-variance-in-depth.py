@@ -268,10 +268,10 @@ def bridge_proof(draw: Draw) -> Problem:
     steps = proof(
         rf"""Write $y=f^*(x)+\varepsilon$. Since $f^*$ is the conditional mean,
         ${E}[\varepsilon\mid x]=0$.""",
-        r"""By the tower rule, the cross term $\varepsilon\,(f^*(x)-f^\circ(x))$ therefore
-        has mean 0.""",
-        r"""So expanding the square in the risk of the average fit gives
-        $R(f^\circ)=R^*+b^2$.""",
+        r"""By the tower rule, the product $\varepsilon\,(f^*(x)-f^\circ(x))$ therefore has
+        mean 0.""",
+        r"""Expand the square of $y-f^\circ(x)=\varepsilon+(f^*(x)-f^\circ(x))$. The cross
+        term is twice that product, so $R(f^\circ)=R^*+b^2$.""",
         r"""Subtract and add $R(f_{\mathcal H})$: then $b^2$ is
         $R(f^\circ)-R(f_{\mathcal H})$ plus $R(f_{\mathcal H})-R^*$.""",
         """The first of these differences is the estimation bias, and the second is the

@@ -38,7 +38,8 @@ def abstaining(draw: Draw) -> Task:
         rf"""The label $y$ is 0 or 1, and $\eta = P(y = 1 \mid x)$. There are three
         decisions: predict 0, predict 1, or abstain, which has the number 2. A right
         prediction is free. Predicting 1 wrongly costs {alarm}, predicting 0 wrongly costs
-        {miss}, and abstaining costs {doubt} whatever the label is.""",
+        {miss}, and abstaining costs {doubt} whatever the label is. The tests avoid ties
+        between decisions.""",
         [
             Function(
                 "conditional_risks(eta)",
@@ -135,13 +136,15 @@ def power_score(draw: Draw) -> Task:
     return Task(
         "A relative of the Brier score",
         rf"""The label $y$ is 0 or 1, and the forecast $\pi$ is a probability. The loss is
-        $$L(y, \pi) = {a} \, y \, (1 - \pi)^{{{q}}} + (1 - y) \, \pi^{{{q}}} .$$""",
+        $$L(y, \pi) = {a} \, y \, (1 - \pi)^{{{q}}} + (1 - y) \, \pi^{{{q}}} .$$
+        An honest forecaster reports $\pi = \eta$, where $\eta = P(y = 1)$. The cost of
+        honesty is her expected loss minus that of the best forecast.""",
         [
             forecast_loss(f"return {a} * y * (1 - pi) ** {q} + (1 - y) * pi**{q}"),
             risk_minimizer(f"return {best}"),
             Function(
                 "cost_of_honesty(eta)",
-                "Return the array of excess risks of forecasting P(y = 1) = eta[i] itself.",
+                "Return the array of the costs of honesty when P(y = 1) is eta[i].",
                 f"""
                 def risk(pi):
                     return {a} * eta * (1 - pi) ** {q} + (1 - eta) * pi**{q}
