@@ -27,12 +27,12 @@ def imports_of(coding: Coding, page: Page) -> dict[str, str]:
     for cell in page.cells[: page.cells.index(coding.check)]:
         if not cell.is_code or cell.is_solution or cell is coding.stub:
             continue
-        own = {
-            name: statement
-            for name, path, statement in _imports(_statements(cell.source))
-            if _is_available(path)
-        }
-        imports = {n: s for n, s in imports.items() if n not in cell.python.defines} | own
+        for node in _statements(cell.source):
+            for name in read_python(ast.unparse(node)).defines:
+                imports.pop(name, None)
+            for name, path, statement in _imports([node]):
+                if _is_available(path):
+                    imports[name] = statement
     return imports
 
 
@@ -40,20 +40,19 @@ def missing_in_browser(coding: Coding, page: Page) -> list[str]:
     """Name what the stub, the check or the solution uses and a browser lacks."""
     if coding.stub is coding.check:
         return ["a check in a cell of its own"]
-    sources = [coding.stub.source, coding.check.source, coding.solution]
-    try:
-        trees = [ast.parse(source) for source in sources]
-    except SyntaxError:
-        return ["IPython"]
-    used = {name for source in sources for name in read_python(source).uses}
-    known = {name for source in sources for name in read_python(source).defines}
-    missing = set()
-    for tree in trees:
-        for name, path, _statement in _imports(ast.walk(tree)):
-            known.add(name)
-            if not _is_available(path):
-                missing.add(path)
-    return sorted(missing | (used - known - set(imports_of(coding, page))))
+    given = set(imports_of(coding, page))
+    missing: set[str] = set()
+    # Each pair runs together: the stub with the check, and the stub with the solution.
+    for other in (coding.check.source, coding.solution):
+        source = f"{coding.stub.source}\n{other}"
+        try:
+            imports = list(_imports(ast.walk(ast.parse(source))))
+        except SyntaxError:
+            return ["IPython"]
+        python = read_python(source)
+        missing |= python.uses - python.defines - given - {name for name, _, _ in imports}
+        missing |= {path for _, path, _ in imports if not _is_available(path)}
+    return sorted(missing)
 
 
 def _is_available(path: str) -> bool:

@@ -12,15 +12,20 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
+import numpy as np
+
 from riskmin.notebook import exercises
+from riskmin.notebook.exercises import attempt
 
 HER_FILE = "<your code>"
 LONGEST_OUTPUT = 4000  # Characters.
 LONGEST_MESSAGE = 1500
 NOT_HERE = (
-    "Here your code has NumPy, as np, and Python's standard library. Other libraries, and "
-    "the names that the page's other cells define, exist only in the notebook."
+    "Here your code has NumPy, as np, and Python's standard library. Other libraries, data "
+    "files and the names that the page's other cells define exist only in the notebook."
 )
+# These may come from what a browser lacks, and so give no verdict.
+LACKS = (NameError, ImportError, OSError, MemoryError)
 
 Report = dict[str, Any]
 
@@ -90,10 +95,10 @@ def _checking(output: Output) -> Iterator[list[str]]:
         for case in tried:
             output.seek(start)
             output.truncate()
-            result = exercises.attempt(function, case.arguments)
+            result = _attempt_in_64_bits(function, case.arguments)
             if exercises.fault(result, case.expected):
                 break
-        if isinstance(result, NameError | ImportError | MemoryError):
+        if isinstance(result, LACKS):
             raise Failed(_about(result))
         if isinstance(result, NotImplementedError):
             message = "Your function is not written yet. Replace this line by your code."
@@ -108,14 +113,28 @@ def _checking(output: Output) -> Iterator[list[str]]:
             f"✓ {getattr(function, '__name__', 'It')} passes all {len(tried)} cases"
         )
 
-    modules = [exercises, sys.modules["riskmin.notebook"]]
-    for module in modules:
-        vars(module)["check_exercise"] = check_exercise
+    package, checker = vars(sys.modules["riskmin.notebook"]), vars(exercises)
+    package["check_exercise"] = checker["check_exercise"] = check_exercise
+    checker["attempt"] = _attempt_in_64_bits
     try:
         yield passes
     finally:
-        for module in modules:
-            vars(module)["check_exercise"] = original
+        package["check_exercise"] = checker["check_exercise"] = original
+        checker["attempt"] = attempt
+
+
+def _attempt_in_64_bits(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """In a browser, NumPy's integers have 32 bits, and the square of 50000 overflows."""
+
+    def widened(argument: Any) -> Any:
+        value = np.array(argument) if isinstance(argument, list) else argument
+        is_narrow = isinstance(value, np.ndarray) and value.dtype == np.int32
+        return value.astype(np.int64) if is_narrow else value
+
+    result = attempt(function, tuple(map(widened, arguments)))
+    # There, np.bincount and np.repeat refuse 64 bits.
+    is_refused = isinstance(result, TypeError) and "int64" in str(result)
+    return attempt(function, arguments) if is_refused else result
 
 
 def _about(error: BaseException) -> Report:
@@ -129,9 +148,7 @@ def _about(error: BaseException) -> Report:
     if not place:
         message = f"The check could not finish in this page, so there is no verdict. {text}"
         return {"result": "elsewhere", "message": message}
-    if isinstance(error, NameError | ImportError) and not isinstance(
-        error, UnboundLocalError
-    ):
+    if isinstance(error, LACKS) and not isinstance(error, UnboundLocalError):
         return {"result": "elsewhere", "message": f"{text}\n{NOT_HERE}"} | place
     return {"result": "error", "message": text} | place
 

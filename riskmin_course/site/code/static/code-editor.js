@@ -42,7 +42,7 @@
     python = riskminPython(riskminPythonSettings, progress.root);
   }
   function nameRunButtons() {
-    const run = python?.hasStarted() ? "Run" : `Run (loads up to ${MEGABYTES} MB once)`;
+    const run = python?.hasStarted() ? "Run" : `Run (loads up to ${MEGABYTES} MB)`;
     for (const button of document.querySelectorAll(".code-run")) {
       button.textContent = button === running ? "Stop" : run;
       button.disabled = !!running && button !== running;

@@ -113,6 +113,14 @@ def test_every_solution_of_the_book_passes_with_python_from_the_cdn(open_page, s
     assert "def middle" in download.value.path().read_text(encoding="utf-8")
 
     jobs = [job(e, source, e.coding.solution) for e, source in BOOK_EXERCISES]
+    # Right on a computer, where NumPy's integers have 64 bits, and so right here.
+    for body, case in [
+        ("np.mean(y**2)", "Case(([50_000, 70_000],), 37e8)"),
+        ("np.bincount(y)", "Case(([0, 1, 1],), [1, 2])"),
+    ]:
+        written, check = f"f = lambda y: {body}", f"check_exercise(f, [{case}])"
+        imports = IMPORTS.splitlines()
+        jobs.append({"code": written, "name": "f", "imports": imports, "check": check})
     jobs.append(jobs[0] | {"code": f"def {jobs[0]['name']}(*_):\n    return 0.123"})
     reports = page.evaluate(
         """async (jobs) => {
