@@ -36,6 +36,7 @@ def _parser() -> MarkdownIt:
     return parser.disable(["inline", "footnote_tail"])
 
 
+@cache  # An edition reads its pages again, mostly unchanged.
 def block_tokens(text: str) -> list[Token]:
     """Return markdown-it's blocks. The text of paragraphs and headings stays unparsed."""
     return _parser().parse(text)

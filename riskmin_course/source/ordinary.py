@@ -130,16 +130,22 @@ class _Flat:
 
 class _Plain(_Flat):
     def prose(self, text: str) -> str:
+        def as_text(span: Span) -> str | None:
+            if span.kind == "tag" and is_comparison(span.written, self.page.text):
+                return html.escape(span.written)
+            return None
+
+        text = replace_spans(text, as_text)
         text = re.sub(r"(?m)^\((\S+)\)=[ \t]*$", lambda t: f"{_anchor(t[1])}\n", text)
         text = re.sub(
-            r"(?m)^#{2,3} (.+)", lambda h: h[0] + _anchor(heading_anchor(h[1])), text
+            r"(?m)^#{2,3} (.+)",
+            lambda h: h[0] + _anchor(heading_anchor(html.unescape(h[1]))),
+            text,
         )
         # VS Code leaves "$i$th" raw without an invisible joiner.
         return re.sub("\0(?=\\w)", "&#8288;", super().prose(text)).replace("\0", "")
 
     def span(self, span: Span) -> str | None:
-        if span.kind == "tag" and is_comparison(span.written, self.page.text):
-            return html.escape(span.written)
         return f"{span.written}\0" if span.kind == "formula" else super().span(span)
 
     def link(self, span: Span) -> None:

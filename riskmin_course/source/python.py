@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 
 _GIVEN = {*dir(builtins), "display", "get_ipython", "In", "Out", "_", "__", "___"}
 _MAGIC = re.compile(r"(?m)^(\s*)(?:%%?[a-z]|![a-z]).*")
@@ -30,6 +31,7 @@ class Python:
     is_opaque: bool = True  # Whether it may define more than `defines` says.
 
 
+@cache
 def read_python(source: str) -> Python:
     code = _MAGIC.sub(r"\1pass", source)
     with warnings.catch_warnings(action="ignore"), suppress(SyntaxError, ValueError):

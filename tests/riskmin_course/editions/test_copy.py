@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -113,8 +114,7 @@ def test_copy_of_her_course_holds_just_what_she_releases(
 
 def test_stored_copy_without_problems_gets_the_books_for_released_sections(tmp_path):
     assert main(["copy", str(tmp_path / "a"), "--sections", "11.03", "11.04"]) == 0
-    for file in tmp_path.glob("a/problems/*"):
-        file.unlink()
+    shutil.rmtree(tmp_path / "a/problems")
     flags = ["--book", str(tmp_path / "a"), "--solutions-for", "11.03"]
     assert main(["copy", str(tmp_path / "b"), *flags]) == 0
     assert {f.section for f in read_course(tmp_path / "b").families.values()} == {"11.03"}
