@@ -21,7 +21,7 @@
     <div role="status">
       <p class="code-message"></p><p class="code-place"></p><p class="code-note"></p>
     </div>
-    <figure hidden><figcaption>Your code printed:</figcaption><pre tabindex="0"></pre></figure>`;
+    <div class="code-output" hidden><p>Your code printed:</p><pre tabindex="0"></pre></div>`;
 
   function loadScript(name) {
     const script = document.createElement("script");
@@ -156,7 +156,7 @@
       if (code === area.value) find(".code-lines").children[line - 1]?.classList.add("code-marked");
       find(".code-note").textContent = note;
       find("pre").textContent = output;
-      find("figure").hidden = !output;
+      find(".code-output").hidden = !output;
       find("progress").hidden = result !== "loading";
       notebook.hidden = result !== "elsewhere";
     }

@@ -3,6 +3,7 @@
 No request reaches Pyodide's CDN: the folder that `riskmin runtime` makes answers for it.
 """
 
+import json
 import shutil
 
 import pytest
@@ -13,6 +14,7 @@ from riskmin_course.site.code.runtime import CDN, FOLDER
 
 from ...courses import code, notebook, write_course
 from ..test_access import AXE, FINDINGS
+from ..test_browsers import firefox, webkit
 from .exercises import BOOK_EXERCISES, CHECK, IMPORTS, RIGHT, STUB, exercise, job
 
 PAGE = "chapters/1.1-means.html"
@@ -206,3 +208,21 @@ def test_without_scripts_the_stub_stays_and_the_notebook_is_offered(open_page):
     page = open_page(java_script_enabled=False)
     expect(page.locator(".cell", has_text="def middle")).to_be_visible()
     expect(page.locator(".code-task a").first).to_be_visible()
+
+
+@pytest.mark.parametrize("engine", [firefox, webkit])
+def test_other_browsers_indent_and_run(engine, address):
+    unindented = json.dumps(RIGHT.replace("    ", ""))
+    script = f"""
+        const find = (selector) => document.querySelector(`.code-task ${{selector}}`);
+        find("textarea").value = {unindented};
+        find("textarea").setSelectionRange(99, 99);
+        find(".code-indent").click();
+        find(".code-run").click();
+        return new Promise((resolve) => setInterval(() => {{
+            if (find(".code-run").textContent !== "Stop") {{
+                resolve(find(".code-message").textContent);
+            }}
+        }}, 100));"""
+    with engine() as run_script:
+        assert run_script(address + PAGE, script) == "✓ middle passes all 2 cases"
