@@ -13,7 +13,10 @@ from urllib.parse import unquote, urlsplit
 _CODE = r"(?<!`)(?P<ticks>`+)(?!`)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)"
 _FORMULA = r"(?<!\\)\$\$?(?:[^$\n]|\n(?!\n))+\$\$?"
 _WORDS = r"(?:\$[^$]+\$|\[[^\[\]]*\](?:\([^()]*\))?|[^\[\]$])*"
-_TARGET = r"<[^<>\n]*>|(?:[^()\s]|\([^()\s]*\))+"
+_TARGET = r"[^()\s]"
+for _ in range(6):  # Brackets may nest in an address, as in a formula for the lab.
+    _TARGET = rf"(?:[^()\s]|\({_TARGET}*\))"
+_TARGET = rf"<[^<>\n]*>|{_TARGET}+"
 _SPAN = re.compile(
     r"(?P<comment><!--(?s:.*?)-->)"
     r"|(?<=\w)(?P<tag><[A-Za-z][^<>$`\n]*>)"
