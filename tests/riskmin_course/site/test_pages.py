@@ -166,7 +166,8 @@ def test_frames_are_fetched_when_she_nears_them_and_a_move_is_told(visit):
         arg=folder,
     )
     page.context.set_offline(True)
-    sliders.first.press("End")
+    for key in ("Home", "End"):
+        sliders.first.press(key)
     assert shown_frame(explorer)
     value = explorer.locator("output").first.inner_text()
     told = f"{sliders.first.get_attribute('aria-label')}: {value}"
@@ -178,7 +179,8 @@ def test_frame_that_does_not_arrive_is_reported_and_asked_for_again(visit):
     page = visit(MODEL)
     explorer = page.locator(".riskmin-explorer").first
     page.route("**/_figures/*/*/*", lambda route: route.abort())
-    explorer.locator("input").first.press("End")
+    for key in ("Home", "End"):
+        explorer.locator("input").first.press(key)
     expect(explorer.locator("[role=status]")).to_contain_text("did not load")
     page.unroute_all()
     explorer.locator("input").first.press("ArrowLeft")

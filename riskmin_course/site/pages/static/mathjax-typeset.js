@@ -3,6 +3,7 @@
 //   await riskminMath.typeset(element)  sets the new formulas in an element, which are
 //       <span class="math">\(...\)</span> or <div class="math">\[...\]</div>.
 //   await riskminMath.ready()  waits until no formula is left to set.
+//   await riskminMath.firstScreen  waits until those that the page opens with are shown.
 //
 // Needs mathjax-breaks.js and math.css, and must run before MathJax itself.
 window.riskminMath = (() => {
@@ -12,7 +13,12 @@ window.riskminMath = (() => {
   const WIDEST_ROOM = 620; // Pixels, on a laptop and on paper.
   // For each display, the ways in which it has been set so far, each with its parts and width.
   const displays = new Map();
+  const FEWEST_AT_FIRST = 3; // Formulas in the first round, even if none is on the screen yet.
   let work = Promise.resolve();
+  let firstScreenIsShown;
+  const firstScreen = new Promise((resolve) => {
+    firstScreenIsShown = resolve;
+  });
 
   window.MathJax ??= {};
   MathJax.options = { ...MathJax.options, enableMenu: false };
@@ -155,9 +161,10 @@ window.riskminMath = (() => {
     if (waiting.size) await loadMathJax();
     for (let ahead = 0; waiting.size; ahead = 2 * ahead + 100) {
       const distance = new Map([...waiting].map((f) => [f, distanceToScreen(f)]));
+      const nearest = ahead || FEWEST_AT_FIRST;
       const round = [...waiting]
         .sort((a, b) => distance.get(a) - distance.get(b))
-        .filter((formula, rank) => rank < ahead || distance.get(formula) < innerHeight / 4);
+        .filter((formula, rank) => rank < nearest || distance.get(formula) < innerHeight / 4);
       for (const formula of round) waiting.delete(formula);
       // The first screen is set in one go: in a pause, the theme's scripts would cut in.
       lastPause = performance.now() + (ahead ? 0 : 400);
@@ -167,7 +174,9 @@ window.riskminMath = (() => {
       if (!document.hidden) await new Promise((resume) => setTimeout(resume));
       // A formula is blank until its fonts arrive, and the next round would hold them up.
       if (!ahead && waiting.size) await shown();
+      firstScreenIsShown();
     }
+    firstScreenIsShown();
   }
 
   function enqueue(formulas) {
@@ -216,5 +225,5 @@ window.riskminMath = (() => {
   }
 
   typeset(document.body);
-  return { typeset, ready };
+  return { typeset, ready, firstScreen };
 })();
