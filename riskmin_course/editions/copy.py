@@ -11,6 +11,7 @@ from ..source.course import PRIVATE
 from .abridge import Edition
 from .bundle import bundle, licenses
 from .templates import template
+from .unsolved import doubtful_places
 
 ENVIRONMENT = ("pyproject.toml", "requirements.txt", "runtime.txt")
 MANUALS = ("docs/problems.md", "docs/assessment.md", "docs/slides.md")  # For the guide.
@@ -57,6 +58,13 @@ def copy(
     if edition.is_unsolved:
         released = ", ".join(page.key or page.stem for page in edition.solved)
         print(f"Solutions and quiz keys: {f'only for {released}' if released else 'none'}.")
+        solved = {page.path for page in edition.solved}
+        for page in (page for page in edition.pages if page.path not in solved):
+            for place in doubtful_places(page):
+                print(
+                    f"Warning: the copy's {place} looks like an answer. If it is one, put "
+                    "it into a {solution} or tag its cell 'solution', and copy again."
+                )
     print(f"Wrote {len(files)} files to {directory}. {next_step}")
 
 

@@ -220,7 +220,7 @@ def _family_faults(course: Course) -> Iterator[Fault]:
         try:
             family.problem(0)
         except Refusal as refusal:
-            yield Fault(place, str(refusal))
+            yield Fault(place, str(refusal).removeprefix(f"{family.file}, "))
 
 
 def dead_links(course: Course) -> Iterator[Fault]:

@@ -35,6 +35,21 @@ def entries(toc: Any) -> Iterator[tuple[str, str]]:
             yield from entries(value)
 
 
+def malformed(toc: Any) -> Iterator[str]:
+    """Say what is wrong with each entry that is not written as `- file: name`."""
+    for key, value in toc.items() if isinstance(toc, dict) else ():
+        if key in ("root", "file", "glob") and not (value and isinstance(value, str)):
+            yield f"'{key}:' needs a name. Put one that looks like a number in quotes."
+        elif key in ("parts", "chapters", "sections") and isinstance(value, dict | str):
+            yield f"'{key}:' needs a list. Begin each entry below it with '- '."
+        elif key in ("parts", "chapters", "sections") and isinstance(value, list):
+            for item in value:
+                if isinstance(item, dict):
+                    yield from malformed(item)
+                else:
+                    yield f"'- {item}' is no entry. Write '- file: ' and the page's path."
+
+
 def files_of(root: Path, kind: str, name: str) -> list[str]:
     """Return the pages that an entry names. As in Jupyter Book, the suffix is optional."""
     if kind == "glob":

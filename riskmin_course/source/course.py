@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import Refusal
 from ..problems import Family, load_families
-from .contents import SUFFIXES, entries, files_of, read_yaml
+from .contents import SUFFIXES, entries, files_of, malformed, read_yaml
 from .exercises import Exercise
 from .faults import Fault
 from .nodes import directives
@@ -136,6 +136,8 @@ def read_course(root: Path) -> Course:
         )
     root = root.resolve()
     course = Course(root, read_yaml(root / "_config.yml"), read_yaml(root / "_toc.yml"))
+    if wrong := list(malformed(course.toc)):
+        raise Refusal("\n".join(f"_toc.yml: {cause}" for cause in wrong))
     paths = []
     for kind, name in entries(course.toc):
         found = files_of(root, kind, name)

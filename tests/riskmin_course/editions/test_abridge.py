@@ -1,9 +1,12 @@
 """What a shorter edition loses and keeps, on material other than the book's."""
 
 import json
+import re
 
 import pytest
+from nbformat.v4 import new_markdown_cell
 
+from riskmin_course.cli import main
 from riskmin_course.editions.abridge import Edition
 from riskmin_course.editions.unsolved import without_solutions
 from riskmin_course.errors import Refusal
@@ -43,6 +46,27 @@ SOLUTIONS = {
         "Keep2",
     ],
     "by its tag": ["Keep1", code("'SECRET'", tags=["solution"]), "Keep2"],
+    "by a like tag": ["Keep1", code("'SECRET'", tags=["Answers"]), "Keep2"],
+    "hidden tests": ["Keep1", code("HIDDEN_TESTS_2 = ['SECRET']"), code("'Keep2'")],
+    "Otter's": [
+        "Keep1",
+        code("x = 'SECRET' # SOLUTION"),
+        code("# HIDDEN\n'SECRET'"),
+        "Keep2",
+    ],
+    "nbgrader's answer cells": [
+        code("'Keep1'  # YOUR CODE HERE", nbgrader={"solution": True}),
+        code("'SECRET'", nbgrader={"solution": True}),
+        new_markdown_cell("SECRET", metadata={"nbgrader": {"solution": True}}),
+        "Keep2",
+    ],
+    "a marking scheme": ["Keep1\n\n:::{note} Marking scheme\nSECRET\n:::\n\nKeep2"],
+    "an untitled fold": ["Keep1\n\n:::{toggle}\n**Solution.** SECRET\n:::\n\nKeep2"],
+    "a comment": ["Keep1\n\n<!-- Answer: SECRET -->\n\nKeep2"],
+    "its footnote": [
+        "See[^b].\n\n:::{solution} e\nSee[^a] and[^b].\n:::",
+        "[^a]: SECRET\nSECRET\n\n    SECRET\n[^b]: Keep1\n\nKeep2",
+    ],
     "the stub again": [*STUB, "Keep1", code("def f():\n    return 'SECRET'"), "Keep2"],
     "marked prose": ["Keep1 <!-- if solutions -->SECRET<!-- end if --> Keep2"],
 }
@@ -63,6 +87,25 @@ def test_words_about_solutions_are_no_solution():
         "```md\n:::{solution} e\nAn example.\n:::\n```",
     )
     assert json.loads(without_solutions(page)) == page.notebook
+
+
+def test_code_about_hidden_layers_and_solutions_is_no_solution():
+    page = page_of(code("# hidden\nhidden_units = 3  # solution"), code("hidden_test = 1"))
+    assert json.loads(without_solutions(page)) == page.notebook
+
+
+def test_solution_in_restructured_text_is_refused():
+    page = read_page(BOOK, "a.rst", b"A\n=\n\n.. solution:: e\n\n   SECRET\n")
+    with pytest.raises(Refusal, match=r"a\.rst holds a solution"):
+        without_solutions(page)
+
+
+def test_copy_names_the_text_that_looks_like_an_answer(tmp_path, capsys):
+    cells = ["**Solution.** 4", "### Answer", code("# Solution\n4"), "Answer in words."]
+    cells += [":::{prf:example}\n**Solution.** 4\n:::", "## Solution paths"]
+    root = write_course(tmp_path / "mine", {"a.ipynb": notebook(*cells)})
+    main(["copy", str(tmp_path / "class"), "--no-solutions", "--book", str(root)])
+    assert re.findall(r"cell (\d) .* like an answer", capsys.readouterr().out) == [*"123"]
 
 
 def test_solution_leaves_no_trace_in_outputs_attachments_or_widgets():

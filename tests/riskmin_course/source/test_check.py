@@ -132,3 +132,20 @@ def test_dead_link_is_reported_and_stops_nothing(tmp_path, capsys):
     write_course(tmp_path, {"a.md": "# A\n\n[Gone](b.md), [lost](index.md#x), {eq}`none`."})
     assert main(["check", "--book", str(tmp_path)]) == 0
     assert capsys.readouterr().out.count("leads nowhere") == 3
+
+
+@pytest.mark.parametrize(
+    ("entry", "cure"),
+    [
+        ("- week1", "Write '- file: '"),
+        ("- file:week1", "Write '- file: '"),
+        ("  file: week1", "Begin each entry"),
+        ("- file: 1.10", "in quotes"),
+        ("- glob: ''", "needs a name"),
+    ],
+)
+def test_malformed_entry_of_the_contents_is_explained(entry, cure, tmp_path):
+    with (write_course(tmp_path, {}) / "_toc.yml").open("a") as toc:
+        toc.write(entry)
+    with pytest.raises(Refusal, match=cure):
+        read_course(tmp_path)
