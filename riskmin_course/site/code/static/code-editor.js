@@ -104,7 +104,11 @@
     const key = `riskmin-draft-1:${progress.root.pathname}:${task.item}`;
     // An unseen copy of the text gives the editor its height and its line numbers.
     function drawLines() {
-      const line = (text) => Object.assign(document.createElement("div"), { textContent: text });
+      function line(text) {
+        const copy = document.createElement("div");
+        copy.dataset.text = text; // Not as content, which a search in the page would find.
+        return copy;
+      }
       find(".code-lines").replaceChildren(...area.value.split("\n").map(line));
     }
     function load() {
