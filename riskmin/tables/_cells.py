@@ -148,6 +148,22 @@ def convert(column: Column, decimal: str, notes: list[str]) -> pd.Series:
     return _text(column, notes)
 
 
+def without_unit(texts: pd.Series) -> pd.Series | None:
+    """The numbers in a column such as $1,200 or 12%, if all have the same unit."""
+    filled = texts.dropna().astype(str)
+    sign = re.search("[$€£¥₹%]", filled.iloc[0]) if len(filled) else None
+    if not sign or not filled.str.contains(sign[0], regex=False).all():
+        return None
+    cells = filled.str.replace(rf" ?[{sign[0]}] ?", "", regex=True)
+    column = Column(str(texts.name), list(cells), range(len(cells)))
+    marks = column.marks
+    # 1,234 fits both marks, but dollars and pounds are written with a decimal point.
+    if len(marks) == 2 and sign[0] not in "$£" and re.search("[.,]", column.joined):
+        return None
+    numbers = convert(column, marks[0], []) if marks else cells
+    return numbers.set_axis(filled.index) if numbers.dtype.kind in "if" else None
+
+
 def _is_mostly_amounts(column: Column) -> bool:
     if not (amounts := set(filter(_AMOUNT.fullmatch, column.shapes))):
         return False

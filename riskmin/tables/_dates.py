@@ -58,6 +58,11 @@ def as_dates(column: pd.Series, order: str | None = None) -> pd.Series:
             return _spread(times.dt.tz_localize(None), codes, column)
 
     fields = texts.str.extract(_DATE)
+    require(
+        not _lack_years(fields),
+        f"The dates in {column.name!r}, such as {found[0]}, have no year. "
+        "Write them as 2024-12-31, or set TIME = False.",
+    )
     readings = {name: _read(fields, name) for name in ORDERS}
     fitting = {name: times for name, times in readings.items() if times.notna().all()}
     if order in fitting:
@@ -78,6 +83,13 @@ def as_dates(column: pd.Series, order: str | None = None) -> pd.Series:
         f"{' or '.join(map(repr, [best, *rivals]))}.",
     )
     return _spread(fitting[best], codes, column)
+
+
+def _lack_years(fields: pd.DataFrame) -> bool:
+    """Whether the numbers beside the months are days, as in Excel's 21-Dec."""
+    numbers = pd.to_numeric(pd.concat([fields[0], fields[1]]), errors="coerce")
+    fill_a_month = numbers.min() >= 1 and numbers.max() <= 31 and numbers.nunique() >= 26
+    return bool(fields[2].isna().all() and fill_a_month)
 
 
 def _likeliest(readings: dict[str, pd.Series]) -> list[str]:
@@ -109,6 +121,9 @@ def _spelled_out(values: pd.Series) -> pd.Series:
         texts = values.astype(str).str.lower()
     if texts.str.len().max() > 14:
         return texts
+    seasons = texts.str.extract(rf"^{_YEAR}[-/–](?:19|20)?(\d\d)$").astype(float)
+    if ((seasons[0] + 1) % 100 == seasons[1]).all():  # such as 2023/24
+        return texts.str[:4] + "-07-01"
 
     def period(year: str, kind: str, number: str) -> str:
         count = int(number) - 1

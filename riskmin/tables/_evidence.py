@@ -43,6 +43,12 @@ def is_balanced(codes: Rows) -> bool:
     return bool(np.mean(sizes == np.median(sizes)) >= 0.8)
 
 
+def is_spread_evenly(values: Array) -> bool:
+    """Whether the values fill their range evenly, as IDs and times do. Sizes seldom do."""
+    quartiles = (np.quantile(values, [0.25, 0.75]) - values.min()) / np.ptp(values)
+    return bool(abs(quartiles - [0.25, 0.75]).max() < 0.15)
+
+
 def counts_up(values: Array) -> bool:
     """Whether these could number days or people: whole, evenly spaced, and no amounts."""
     found = np.unique(values)

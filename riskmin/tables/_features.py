@@ -57,13 +57,21 @@ class Features:
             self.notes.append(f"Left out: {listing(names)} ({reason}).")
 
         self._clock = clock if clock and self._time not in self.left_out else None
-        if clock and not clock.column:  # A row's place in the file must earn its use.
-            is_trending = abs(np.corrcoef(train, ranks(study.y[train]))[0, 1]) > 0.3
-            self._clock = clock if is_trending else None
+        if clock and not clock.column:
+            # A row's place in the file would leak the target in a league table. There the
+            # features rise along the file as well, so the place is used only if none does.
+            amounts = [study.values(name) for name in self.used if study.is_amount(name)]
+            if _has_trend(study.y, train) and not any(
+                _has_trend(x, train) for x in amounts
+            ):
+                self.notes.append("A row's place in the file is used too, for a trend.")
+            else:
+                self._clock = None
         self._amounts, self._categories = self._calendar()
         plain = [name for name in self.used if name != self._time]
         for name in plain:
-            is_amount = study.is_amount(name) and not self._is_subject_label(name)
+            is_label = self._is_subject_label(name) or self._is_code(name)
+            is_amount = study.is_amount(name) and not is_label
             (self._amounts if is_amount else self._categories).append(study.values(name))
         require(
             self._amounts or self._categories or (self._subject and split.new),
@@ -79,6 +87,13 @@ class Features:
         subjects = self.split.subjects
         return bool(subjects and name == subjects.column and subjects.is_label)
 
+    def _is_code(self, name: str) -> bool:
+        """Whether a column that is named like an ID only numbers a few categories."""
+        if not self.study.is_id(name):
+            return False
+        count = self.study.table[name].iloc[self.split.train].nunique()
+        return bool(count <= min(MOST_CATEGORIES, len(self.split.train) / 15))
+
     def _objection(self, name: str) -> str | None:
         """The reason to leave a column out, other than a leak."""
         study, split = self.study, self.split
@@ -93,7 +108,7 @@ class Features:
             return "names the subjects that are held out" if split.new else None
         if name in study.date_columns:
             return "looks like a date"
-        if study.is_id(name):
+        if study.is_id(name) and not self._is_code(name):
             return "looks like an ID"
         if study.is_amount(name):
             return None
@@ -169,6 +184,11 @@ class Features:
         trees = np.array(codes + amounts or [trend], float).T
         is_category = [k < len(codes) for k in range(trees.shape[1])]
         return Encoded(rows, X @ directions, trees, is_category, trend)
+
+
+def _has_trend(values: Array, rows: Rows) -> bool:
+    order = ranks(values[rows])
+    return bool(np.ptp(order) and abs(np.corrcoef(rows, order)[0, 1]) > 0.3)
 
 
 def _filled(x: Array, rows: Rows) -> list[Array]:

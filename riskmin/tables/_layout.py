@@ -159,6 +159,7 @@ def _find_header(rows: list[Row], lines: list[str], sep: str, notes: list[str]) 
 def _check_no_footer(header: Row, body: list[Row]) -> None:
     """Raise if the last rows look like totals or remarks."""
     top, numeric = body[:SAMPLE_ROWS], _numeric_columns(body[:-1])
+    forms = {_form(row.cells[0]) for row in top if row.extent > 1}
 
     def is_footer(row: Row) -> bool:
         label = row.filled[0]
@@ -171,6 +172,8 @@ def _check_no_footer(header: Row, body: list[Row]) -> None:
             return short or not _is_answer(row, [r for r in top if r is not row])
         if header.extent == 1 or row.extent > 1 or not is_text(label):
             return False
+        if re.search(r"\d", label) and _form(label) in forms:
+            return False  # a date or an ID, whose other cells are still to be filled
         # A lone word beside one empty cell is more likely a missing value.
         return header.extent > 2 or row.after_gap or " " in label or ":" in label
 
@@ -180,6 +183,11 @@ def _check_no_footer(header: Row, body: list[Row]) -> None:
             f"last_line={footer[-1].line - 1} to stop above it, or "
             f"last_line={body[-1].line} to read it as data."
         )
+
+
+def _form(cell: str) -> str:
+    """The cell with an "a" for each word and a 1 for each number."""
+    return re.sub(r"\d+", "1", re.sub(r"[^\W\d]+", "a", cell))
 
 
 def _to_columns(

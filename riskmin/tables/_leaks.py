@@ -65,7 +65,7 @@ def _correlation(a: Array, b: Array) -> float:
 def _determines(study: Study, name: str, rows: Rows, y: Array, is_in_time: bool) -> bool:
     x = study.values(name)[rows]
     if study.classes:
-        return explained(study, name, rows) > 0.99
+        return explained(study, name, rows) > 0.99 or _is_filled_for_one_class(x, y)
     if _are_bands(x, y):
         return True
     if explained(study, name, rows) <= 0.999:
@@ -75,6 +75,18 @@ def _determines(study: Study, name: str, rows: Rows, y: Array, is_in_time: bool)
         steps = (evidence.ranks(np.diff(values)) for values in (x, y))
         return abs(_correlation(*steps)) > 0.95
     return True
+
+
+def _is_filled_for_one_class(x: Array, y: Array) -> bool:
+    """Whether x is like a reason for leaving: most leavers have one, and nobody else."""
+    found, counts = np.unique(y[~np.isnan(x)], return_counts=True)
+    if not len(found) or counts.max() < 0.99 * counts.sum():
+        return False
+    is_member = y == found[counts.argmax()]
+    chance = is_member.mean() ** counts.max()
+    return bool(
+        2 * counts.max() > is_member.sum() and is_member.mean() < 0.9 and chance < 1e-9
+    )
 
 
 def _are_bands(x: Array, y: Array) -> bool:
@@ -97,9 +109,17 @@ def _formula_parts(X: Array, y: Array) -> Rows:
     if len(parts := _exact_fit(X, y, lambda f: f, step)) or not (y > 0).any():
         return parts
     X, y = X[y > 0], y[y > 0]
-    positive = np.flatnonzero((X > 0).mean(axis=0) > 0.95)
-    logs = np.log(np.where(X > 0, X, 1.0))[:, positive]
-    return positive[_exact_fit(logs, np.log(y), np.exp, step)]
+    sources = np.flatnonzero((X > 0).mean(axis=0) > 0.95)
+    logs = np.log(np.where(X > 0, X, 1.0))[:, sources]
+    if len(parts := _exact_fit(logs, np.log(y), np.exp, step)):
+        return sources[parts]
+    # A discount or a tax rate enters a product as 1 - x or 1 + x.
+    for whole in (1, 100):
+        rates = np.flatnonzero((X.min(axis=0) >= 0) & (X.max(axis=0) < whole))
+        rates = rates[X.max(axis=0)[rates] >= whole / 100]
+        logs = np.c_[logs, np.log1p(-X[:, rates] / whole), np.log1p(X[:, rates] / whole)]
+        sources = np.r_[sources, rates, rates]
+    return np.unique(sources[_exact_fit(logs, np.log(y), np.exp, step)])
 
 
 def _exact_fit(X: Array, y: Array, undo: Callable[[Array], Array], step: float) -> Rows:

@@ -32,7 +32,7 @@ def estimate(values: Array, weights: Array, units: Rows) -> Estimate:
         return Estimate(mean, np.nan)
     sums = _deviations(values, weights, units)
     m = len(sums)
-    if m < 2 or not sums.any():
+    if m < 2 or not np.ptp(values) or not sums.any():
         return Estimate(mean, np.inf if m < 2 else 0.0)
     size = abs(sums).max()
     sums, t = sums / size, stats.t.ppf(0.975, m - 1)

@@ -182,7 +182,11 @@ def find_splits(
     is_grouped = bool(subjects and subjects.is_likely)
     is_sorted = subjects and is_in_blocks(codes_of(subjects.codes[rows].astype(float)))
     if time is None and not (clock or is_grouped or is_sorted):
-        clock = find_sequence(study, first_of_each(twins, rows), features)
+        # Of a row with many copies, the first comes early even in a shuffled file.
+        single = rows[np.bincount(twins)[twins[rows]] == 1]
+        distinct = first_of_each(twins, rows)
+        ordered = single if 2 * len(single) > len(distinct) else distinct
+        clock = find_sequence(study, ordered, features)
 
     # A subject's rows agree in many columns without being copies.
     twins = copies if is_grouped else twins

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from riskmin._numerics.floats import Array
+from riskmin.tables._cells import without_unit
 from riskmin.tables._dates import ORDERS, as_dates, looks_like_dates
 from riskmin.tables._reader import read_table
 from riskmin.tables._words import label, listing, require
@@ -185,7 +186,13 @@ class Study:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             table = read_table(path, **options)
-        self.notes += [f"Caution: {warning.message}" for warning in caught]
+        cautions = [f"Caution: {warning.message}" for warning in caught]
+        for name in table.select_dtypes(exclude="number"):
+            if (numbers := without_unit(table[name])) is not None:
+                table[name] = numbers
+                cautions = [text for text in cautions if f"column {name!r}" not in text]
+                self.notes.append(f"{name!r} is read as numbers, without its unit.")
+        self.notes += cautions
         return table
 
     def _sizes(self, setting: str, name: str | None, needed: NDArray[np.bool_]) -> Array:

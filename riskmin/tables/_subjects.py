@@ -64,9 +64,12 @@ def _judge(
         return None
     values = study.values(name)[rows]
     groups, is_whole = evidence.codes_of(values), not (values % 1).any()
-    if not 7 <= groups.max() < len(rows) - max(10, len(rows) / 50):
+    if not 4 <= groups.max() < len(rows) - max(10, len(rows) / 50):
         return None
     y, is_name = evidence.ranks(study.y[rows]), not study.is_amount(name)
+    is_few = groups.max() + 1 < 8  # too few for the leading verdict
+    if is_few and (clock or not is_name or not evidence.is_in_blocks(groups)):
+        return None
     is_numbered = evidence.is_in_blocks(groups) and evidence.counts_up(values)
     is_label = is_name or _is_erratic(groups, y, left[rows], is_numbered)
     if is_numbered and not is_label:  # Patients may be numbered before their controls.
@@ -84,7 +87,8 @@ def _judge(
     if not (is_many := groups.max() + 1 >= MANY) and not is_arranged:
         return None
     is_likely = is_many and (is_arranged or len(rows) <= 12 * (groups.max() + 1))
-    is_likely = is_likely or _traits(study, name, groups, rows) >= 0.9
+    is_likely = is_likely or (not is_few and _traits(study, name, groups, rows) >= 0.9)
+    is_likely = is_likely or (is_many and _has_partner(study, name, groups, rows))
     is_likely = is_likely and name not in study.keep
     subjects = Subjects(name, subject_codes(study, name), is_likely, is_label and is_whole)
     return (is_likely, alike[0].share + 0.1 * (is_name or is_numbered)), subjects
@@ -95,14 +99,26 @@ def _can_identify(study: Study, name: str, groups: Rows, rows: Rows) -> bool:
     values = study.values(name)[rows]
     if np.bincount(groups).max() > len(rows) / 8:  # One very common value is no subject.
         return False
-    # IDs spread evenly over their range. Amounts seldom do, but a person's height still
-    # identifies her if it fixes other columns.
-    quartiles = (np.quantile(values, [0.25, 0.75]) - values.min()) / np.ptp(values)
-    is_even = abs(quartiles - [0.25, 0.75]).max() < 0.15
+    is_even = evidence.is_spread_evenly(values)
     is_id = is_even or study.is_id(name) or evidence.is_in_blocks(groups)
     if is_id and not (values % 1).any():
         return True
+    # A person's height is no ID, but it still identifies her if it fixes other columns.
     return _traits(study, name, groups, rows, least=0.9) >= 1.5
+
+
+def _has_partner(study: Study, name: str, groups: Rows, rows: Rows) -> bool:
+    """Whether this number and another identify people together, as age and height do."""
+    if not study.is_amount(name):
+        return False
+    mixed = np.random.default_rng(0).permutation(groups)
+    for other in study.columns:
+        if other != name and other not in study.date_columns and study.is_amount(other):
+            codes = evidence.codes_of(study.values(other)[rows]) * len(rows)
+            pairs, by_chance = (len(np.unique(codes + g)) for g in (groups, mixed))
+            if groups.max() + 1 < pairs < by_chance / 2.5:
+                return True
+    return False
 
 
 def _is_erratic(groups: Rows, y: Array, left: Array, is_numbered: bool) -> bool:

@@ -45,7 +45,7 @@ def find_clock(study: Study, rows: Rows, features: list[str]) -> Clock | None:
         at, times = rows[~np.isnan(times)], times[~np.isnan(times)]
         if not filled[name] or len(np.unique(times)) < 2:
             continue
-        if _are_years(times) and (clock := _with_months(study, name, at)):
+        if _are_years(times) and (clock := _with_months(study, name, at, features)):
             return clock
         if len(np.unique(times)) < 3:
             continue
@@ -83,24 +83,43 @@ def find_sequence(study: Study, rows: Rows, features: list[str]) -> Clock | None
             Clock.of(study, name) if name else Clock(None, np.arange(len(study.y) * 1.0))
         )
         ordered = rows[np.argsort(clock.times[rows])]
-        # In a file that is sorted by region, the last rows are only the last region.
-        categories = [study.values(n)[ordered] for n in features if not study.is_amount(n)]
-        if not any(
-            0 < codes.max() < len(rows) / 3 and evidence.is_in_blocks(codes)
-            for codes in map(evidence.codes_of, categories)
-        ) and _moves_with(study, name, np.arange(len(rows)), ordered, features):
+        if _is_sorted_by_a_column(study, ordered, features):
+            continue
+        if _moves_with(study, name, np.arange(len(rows)), ordered, features):
             return clock
     return None
 
 
-def _with_months(study: Study, years: str, rows: Rows) -> Clock | None:
-    """The years with a column of months or quarters, if the file is sorted by the two."""
+def _is_sorted_by_a_column(study: Study, rows: Rows, features: list[str]) -> bool:
+    """Whether the last rows are only those of the last region, or the largest ones."""
+    for name in features:
+        values = study.values(name)[rows]
+        codes = evidence.codes_of(values)
+        if not study.is_amount(name):
+            if 0 < codes.max() < len(rows) / 3 and evidence.is_in_blocks(codes):
+                return True
+        elif codes.max() >= 15:
+            values = values[~np.isnan(values)]
+            steps = np.diff(values)
+            is_sorted = steps.min() >= 0 or steps.max() <= 0
+            if is_sorted and not evidence.is_spread_evenly(values):
+                return True
+    return False
+
+
+def _with_months(study: Study, years: str, rows: Rows, features: list[str]) -> Clock | None:
+    """The years with months or quarters, if the two sort the file or move the target."""
+    are_few = len(np.unique(study.values(years)[rows])) <= 20  # unlike years of building
     for name in _numbers(study):
         parts = np.unique(study.values(name)[rows])
         if len(parts) in (4, 12) and np.array_equal(parts, np.arange(1, len(parts) + 1)):
             times = study.values(years) + (study.values(name) - 1) / len(parts)
             if _is_in_order(times[rows]):
                 return Clock(years, times)
+            if are_few and len(parts) == 12:
+                codes, others = evidence.codes_of(times[rows]), _without(features, name)
+                if _moves_with(study, years, codes, rows, others):
+                    return Clock(years, times)
     return None
 
 

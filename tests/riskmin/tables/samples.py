@@ -69,6 +69,10 @@ KINDS = {
     ),
     "sorted by a feature": (RANDOM, lambda r: plain(r).sort_values("x0")),
     "sorted by a category": (RANDOM, lambda r: grouped(r, visits(5, 80))),
+    "sorted by a size": (
+        RANDOM,
+        lambda r: with_effect(r, np.sort(r.lognormal(0, 0.8, 900)), lambda c: 100 * c**1.7),
+    ),
     "numbered rows": (RANDOM, lambda r: plain(r).assign(c=range(1, 401))),
     "an age": (RANDOM, lambda r: with_effect(r, r.integers(18, 80, 400), lambda a: a / 30)),
     "sorted by age": (
@@ -96,6 +100,10 @@ KINDS = {
         lambda r: drifting(r, range(24), 10).assign(
             year=lambda t: 2022 + t.c // 12, month=lambda t: t.pop("c") % 12 + 1
         ),
+    ),
+    "seasons": (
+        LATER,
+        lambda r: drifting(r, [f"20{k}/{k + 1}" for k in range(13, 22)], 40),
     ),
     "weeks": (LATER, lambda r: shuffled(r, drifting(r, range(1, 81), 5))),
     "seconds since 1970": (

@@ -137,6 +137,12 @@ LEAKS = {
         "q": np.where(b > 50, b, np.nan),
     },
     "product": lambda a, b: {"y": (a * b).round(2), "p": a, "q": b},
+    "discount": lambda a, b: {"y": (a * (1 - b / 100)).round(2), "p": a, "q": b},
+    "tax": lambda a, b: {"y": (a * (1 + b / 100)).round(2), "p": a, "q": b / 100},
+    "a reason for most leavers": lambda a, b: {
+        "y": a > 70,
+        "p": np.where((a > 70) & (b > 20), "moved", None),
+    },
     "ratio": lambda a, b: {"y": (1e3 * a / b**2).round(1), "p": a, "q": b},
     "two leaks": lambda a, b: {"y": a + b, "p": a, "q": b, "r": (a + b) / 5},
     "relabeled": lambda a, b: {"y": a > 50, "p": np.where(a > 50, "closed", "open")},
@@ -183,6 +189,39 @@ def test_a_subject_is_a_feature_only_where_it_will_be_known(rng):
     table = grouped(rng, visits(60, 6)).assign(name=lambda t: "Dr. " + t.c)
     new, known = map(Features, find_splits(Study(table, "y")))
     assert set(new.left_out) == {"c", "name"} and "c" in known.used
+
+
+def test_an_id_with_a_few_values_is_a_category(rng):
+    features = features_of(plain(rng).assign(plan_id=rng.integers(6, size=400)))
+    assert sum(features.encode(features.split.train).is_category) == 1
+
+
+def test_the_place_in_a_league_table_is_no_feature(rng):
+    table = plain(rng)
+    league = features_of(table.iloc[np.argsort(table.y + rng.normal(0, 0.4, 400))])
+    assert not league.encode(league.split.train).trend.any()
+    series = features_of(drifting(rng, range(400)).drop(columns="c"))
+    assert np.ptp(series.encode(series.split.train).trend) == pytest.approx(4, rel=0.25)
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["$1,200", "-$35", None], [1200, -35, np.nan]),
+        (["1.200,50 €", "3,00 €", "7 €"], [1200.5, 3, 7]),
+        (["12.5%", "7%", "0%"], [12.5, 7, 0]),
+        (["€1.200", "€900", "€5"], None),  # ambiguous
+        (["$5", "€5", "$7"], None),
+        (["$", "$$", "$$$"], None),
+    ],
+)
+def test_amounts_with_one_unit_are_numbers(rng, tmp_path, cells, numbers):
+    plain(rng, 30).assign(c=cells * 10).to_csv(tmp_path / "mine.csv", index=False)
+    study = Study(tmp_path / "mine.csv", "y")
+    assert study.is_amount("c") == bool(numbers)
+    if numbers:
+        np.testing.assert_array_equal(study.values("c")[:3], numbers)
+        assert "Caution" not in " ".join(study.notes)
 
 
 def test_a_wide_table_gets_one_term_for_three_rows(rng):

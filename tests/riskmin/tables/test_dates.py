@@ -78,6 +78,11 @@ def study(dates, **settings):
     return Study(pd.DataFrame({"sold": dates, "y": y}), "y", **settings)
 
 
+def test_days_without_a_year_are_not_taken_for_years():
+    with pytest.raises(ValueError, match=r"'sold', such as 01-Jan, have no year"):
+        find_splits(study(DAYS.strftime("%d-%b")))
+
+
 def test_two_readings_stop_until_the_order_is_set():
     dates = [f"{a}/{b}/2021" for a in (1, 2, 5, 9, 11) for b in (1, 2, 5, 9, 11)]
     with pytest.raises(ValueError, match=r"'sold'.* DATE_ORDER to '(DMY|MDY)' or"):

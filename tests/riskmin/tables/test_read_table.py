@@ -456,3 +456,15 @@ def test_any_text_gives_a_table_or_advice(read, content):
         assert any(word in str(error) for word in ("line", "empty", "sep="))
     else:
         assert not table.empty and table.columns.is_unique
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "day,y\n30 Dec 2023,4\n31 Dec 2023,5\n1 Jan 2024,\n",
+        "day,x,y\n2023-12-30,1,4\n2023-12-31,1,5\n2024-01-01,,\n",
+        "hour,y\n2024-01-01 09:00,4\n2024-01-01 10:00,5\n2024-01-01 11:00,\n",
+    ],
+)
+def test_a_date_that_awaits_its_values_is_no_footnote(read, content):
+    assert as_lists(read(content))["y"] == [4, 5, None]

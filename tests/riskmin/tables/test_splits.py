@@ -85,6 +85,10 @@ def test_the_other_question_stands_beside_the_cautious_one(rng):
     assert questions(drifting(rng, days(99))) == [LATER, "rows of the same period"]
     assert questions(panel(rng, 20, days(20)))[1] == "later rows with a known 'c'"
     assert questions(grouped(rng, visits(12, 30))) == [RANDOM, "rows with a new 'c'"]
+    assert questions(grouped(rng, visits(6, 60), traits=3)) == [
+        RANDOM,
+        "rows with a new 'c'",
+    ]
     districts = grouped(rng, rng.integers(30, size=900))
     assert questions(districts) == [RANDOM, "rows with a new 'c'"]
 
@@ -146,6 +150,25 @@ def test_twins_stay_on_one_side(rng, change):
         assert not set(origin[learn]) & set(origin[held])
 
 
+def test_repeating_the_rare_class_makes_no_time_order(rng):
+    table = plain(rng, 500).assign(y=rng.random(500) < 0.12)
+    assert questions(shuffled(rng, pd.concat([table, *[table[table.y]] * 6]))) == [RANDOM]
+
+
+def test_years_and_months_give_the_time_in_a_shuffled_file(rng):
+    table = shuffled(rng, drifting(rng, range(24), 20))
+    moment = table.pop("c")
+    split = splits_of(table.assign(year=2022 + moment // 12, month=moment % 12 + 1))[0]
+    assert moment[split.train].max() < moment[split.test].min()
+
+
+def test_age_and_height_identify_people_together(rng):
+    who = rng.integers(80, size=800)
+    age, height = rng.integers(20, 80, 80)[who], rng.integers(155, 195, 80)[who]
+    split = splits_of(grouped(rng, who).drop(columns="c").assign(a=age, b=height))[0]
+    assert not set(who[split.train]) & set(who[split.test])
+
+
 def test_classes_keep_their_shares(rng):
     table = plain(rng, 200).assign(y=rng.permutation(["a"] * 180 + ["b"] * 10 + ["c"] * 10))
     held = table.y[splits_of(table)[0].test]
@@ -160,6 +183,11 @@ def test_the_margin_is_students_unless_the_values_are_skewed(rng):
     # Student's interval holds the mean of 30 squared errors only nine times in ten.
     found = [split.estimate(v, split.test) for v in rng.chisquare(1, (1000, 30))]
     assert 0.93 < np.mean([abs(e.mean - 1) <= e.margin for e in found]) < 0.97
+
+
+def test_equal_values_have_no_margin(rng):
+    split = splits_of(plain(rng, 443))[0]
+    assert str(split.estimate(np.full(len(split.test), 0.724), split.test)) == "0.724"
 
 
 def test_a_subject_counts_as_one_observation(rng):
