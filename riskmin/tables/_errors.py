@@ -65,7 +65,8 @@ class _Noise:
 
     def density(self, y: Array) -> Array:
         step = self.spread / 1000
-        return abs(self.chance(y + step) - self.chance(y)) / (2 * step)
+        tails = stats.norm.sf([self._score(y), self._score(y + step)])
+        return abs(tails[1] - tails[0]) / step
 
     def _score(self, y: Array) -> Array:
         """How many standard deviations each miss amounts to, once its skew is taken out."""
@@ -95,7 +96,8 @@ def _is_slipped(noise: _Noise, y: Array, is_train: np.ndarray) -> np.ndarray:
     for _ in range(30):
         mixed = shares @ densities
         shares = np.mean((shares[:, None] * densities / mixed)[:, is_train], axis=1)
-    is_needed = np.log(mixed / densities[0])[is_train].sum() > 3
+    # The reader has said that there are errors, so a little evidence is enough.
+    is_needed = np.log(mixed / densities[0])[is_train].sum() > 1
     # A slip that stays in does more harm to a mean than a sound row that is lost.
     return is_needed & (shares[0] * densities[0] < 2 / 3 * mixed)
 

@@ -251,6 +251,18 @@ def test_without_the_errors_the_mean_is_that_of_the_sound_rows(rng, noise, share
     assert np.sum(~is_typo[errors]) <= 30
 
 
+def test_most_slips_are_found_in_a_few_hundred_skewed_rows(rng):
+    x, ratios = rng.uniform(1, 10, 500), []
+    for _ in range(10):
+        sound = x * rng.exponential(size=500)
+        y = np.where(rng.random(500) < 0.03, 10 * sound, sound)
+        study = Study(pd.DataFrame({"x": x, "y": y}), "y")
+        split = find_splits(study, time=False, group=False)[0]
+        errors = find_errors(split, x * np.median(y / x))
+        ratios.append(np.delete(y, errors).mean() / sound.mean())
+    assert np.mean(ratios) == pytest.approx(1, abs=0.1)  # With the slips, it is 1.27.
+
+
 def test_drift_and_many_zeros_are_no_errors(rng):
     table = drifting(rng, days(300)).assign(y=lambda t: t.y + 30 * (t.index > 220))
     split = find_splits(Study(table, "y"))[0]
