@@ -14,7 +14,6 @@ from pypdf import PdfReader
 from ..errors import Refusal
 from .browser import MATH_IS_READY, chromium
 
-INTERACTIVE = ("practice", "lab")  # These pages have nothing to show on paper.
 FOOTER = (
     '<div style="width: 100%; font: 8pt sans-serif; text-align: center" '
     'class="pageNumber"></div>'
@@ -40,6 +39,11 @@ def pages_in_order(site: Path, root: str) -> dict[Path, str]:
         elif path := urlsplit(str(tag["href"])).path:
             pages.setdefault((first.parent / unquote(path)).resolve(), caption)
     return pages
+
+
+def is_interactive(path: Path) -> bool:
+    """The lab, and the Practice page under any name, have nothing to show on paper."""
+    return path.stem == "lab" or 'id="practice-task"' in path.read_text(encoding="utf-8")
 
 
 def for_print(page: BeautifulSoup, name: str, printed: Collection[str]) -> Tag:
@@ -72,7 +76,7 @@ def one_document(book: Path, site: Path, only: Collection[str]) -> str:
         yaml.safe_load((book / name).read_bytes()) for name in ("_config.yml", "_toc.yml")
     )
     pages = pages_in_order(site, toc["root"])
-    printed = only or [path.stem for path in pages if path.stem not in INTERACTIVE]
+    printed = only or [path.stem for path in pages if not is_interactive(path)]
     if unlisted := set(printed) - {path.stem for path in pages}:
         raise Refusal(f"{book / '_toc.yml'} does not list {', '.join(sorted(unlisted))}")
     articles, contents, part = [], [], ""

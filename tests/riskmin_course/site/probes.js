@@ -145,9 +145,10 @@
         .filter((code) => code.scrollWidth > code.clientWidth + 1)
         .map(excerpt),
 
-    // Text below the contrast ratio of 4.5 that WCAG asks for.
+    // Text below the contrast ratio of 4.5 that WCAG asks for. An editor's .code-lines are an
+    // invisible copy of its text, which only places the line numbers.
     faintText: () =>
-      all("*:not(mjx-container *, .headerlink)")
+      all("*:not(mjx-container *, .headerlink, .code-lines *)")
         .filter((e) => [...e.childNodes].some((n) => n.nodeType === 3 && n.data.trim()))
         .filter(shown)
         .filter((e) => {
