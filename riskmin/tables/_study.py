@@ -28,7 +28,7 @@ class Study:
     """A table and the column to predict, checked and turned into numbers.
 
     ``source`` is a DataFrame, or the path of a file for :func:`read_table`. The other
-    arguments are the settings of :doc:`the notebook for your data <your-data>`, which
+    arguments are the settings of the notebook "Your own data", which
     explains them. Messages name them in capitals, as the notebook does.
 
     Attributes
