@@ -28,8 +28,8 @@ class Study:
     """A table and the column to predict, checked and turned into numbers.
 
     ``source`` is a DataFrame, or the path of a file for :func:`read_table`. The other
-    arguments are the settings of the notebook "Your own data", which
-    explains them. Messages name them in capitals, as the notebook does.
+    arguments are the settings of the notebook "Choosing a loss for your data",
+    which explains them. Messages name them in capitals, as the notebook does.
 
     Attributes
     ----------
