@@ -123,8 +123,3 @@ def drop_unused_search_words(app: Sphinx) -> None:
     for kind in ("terms", "titleterms"):
         index[kind] = {word: pages for word, pages in index[kind].items() if pages != []}
     file.write_text(js_index.dumps(index), encoding="utf-8")
-
-
-def cell_index(cell: nodes.container) -> int:
-    """The place of a code cell among all the cells of its notebook."""
-    return cell["cell_index"]
