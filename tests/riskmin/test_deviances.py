@@ -123,6 +123,9 @@ def test_the_expectile(alpha):
 
 
 class OwnPoisson(rm.GeneralLoss):
+    def __repr__(self):  # It names the tests, and must be the same in each process.
+        return "OwnPoisson()"
+
     def formula(self, y, f):
         return np.exp(f) - y * f
 
