@@ -108,6 +108,7 @@
           (e) =>
             shown(e) &&
             !(excerpt(e) || e.ariaLabel || e.title || e.dataset.bsOriginalTitle) &&
+            ![...(e.labels ?? [])].some(excerpt) &&
             !e.dataset.tooltip,
         ),
       ].map((e) => e.outerHTML.slice(0, 120)),
