@@ -52,8 +52,10 @@ def book(tmp_path, monkeypatch):
     (tmp_path / "_toc.yml").write_text(
         "format: jb-book\nroot: chapters/a\nchapters: [{file: chapters/b}]"
     )
-    for folder in ("chapters", "riskmin"):
-        (tmp_path / folder).mkdir()
+    for folder in ("chapters", "riskmin/notebook"):
+        (tmp_path / folder).mkdir(parents=True)
+    # The site carries the checker of coding exercises.
+    shutil.copy(ROOT / "riskmin/notebook/exercises.py", tmp_path / "riskmin/notebook")
     (tmp_path / "riskmin/__init__.py").write_text("VALUE = 10")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     write_notebook(tmp_path, "a", 1)

@@ -134,7 +134,7 @@ def test_table_needs_no_scrolling_on_a_laptop(page):
 
 def test_other_pages_still_print_their_text(visit):
     papers = read(visit("notation").pdf())
-    assert "oneconventionholds" in letters(papers[0].extract_text())
+    assert "thispageisforlookingthingsup" in letters(papers[0].extract_text())
 
 
 def test_whole_book_gives_each_half_one_page(needs_chromium, site):
