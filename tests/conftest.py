@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -21,6 +22,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"site", "build", "needs_chromium"} & set(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.site)
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from walking all the imported libraries in each test."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -90,6 +90,7 @@ def holders_of_solutions(folder):
     return found
 
 
+@pytest.mark.site
 def test_wheel_holds_every_source(installed, tmp_path):
     riskmin(installed, "copy", tmp_path)
     for pattern in (

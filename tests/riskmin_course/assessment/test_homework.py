@@ -107,6 +107,7 @@ def test_last_terms_key_and_a_table_of_the_examples_earn_nothing(book, written, 
         assert score(notebook, tables) == 0
 
 
+@pytest.mark.site
 def test_nbgrader_releases_and_marks(book, written):
     def nbgrader(*arguments):
         done = subprocess.run(

@@ -59,6 +59,7 @@ def course(tmp_path):
     return tmp_path / "course"
 
 
+@pytest.mark.site
 def test_templates_make_a_section_and_solutions_are_released_by_the_week(course):
     mine = checked_course(course)
     section = mine.sections["12.01"]
@@ -89,6 +90,7 @@ def test_examples_in_the_guide_are_understood():
     assert [option.correct for option in page.questions[0].options] == [False, True]
 
 
+@pytest.mark.site
 def test_later_release_merges_with_her_edits_to_the_same_notebook(course):
     def add_a_cell(text):
         return lambda cells: cells.append(nbformat.v4.new_markdown_cell(text))

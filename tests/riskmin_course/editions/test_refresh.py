@@ -41,6 +41,7 @@ def write(path, sources):
     nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
 
 
+@pytest.mark.site
 def test_nbval_passes_the_stored_notebook_and_fails_each_mistake(tmp_path, monkeypatch):
     monkeypatch.delenv("RISKMIN_STATIC", raising=False)
     right = tmp_path / "right.ipynb"
