@@ -10,6 +10,7 @@ from filelock import FileLock
 from riskmin_course.printing.browser import HOW_TO_GET, chromium, find_chromium
 
 ROOT = Path(__file__).parents[1]
+SLOW_FIXTURES = {"site", "build", "needs_chromium", "needs_pandoc"}
 
 
 def pytest_addoption(parser):
@@ -18,9 +19,9 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Give to `make test-site` every test that builds a site or starts a browser."""
+    """Give to `make test-site` every test that needs a site, a browser or pandoc."""
     for item in items:
-        if {"site", "build", "needs_chromium"} & set(getattr(item, "fixturenames", ())):
+        if SLOW_FIXTURES & set(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.site)
 
 
