@@ -28,12 +28,13 @@ refresh: $(READER)
 pdf: $(READER)
 	$(BIN)/riskmin pdf . --solutions
 
-# Everything that needs neither a browser nor a built site.
+# Everything that needs neither a browser nor a built site. In their own order, the tests
+# end with the notebooks, which are short, so that no core sits idle at the end.
 test: $(DEVELOPER)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto -m "not site"
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto -m "not site" --no-loadscope-reorder
 
 # The site comes first, or one test process would sit waiting while the other built it.
 test-site: $(DEVELOPER) $(NPM) book
