@@ -13,7 +13,7 @@ from ..source.contents import files_of, pruned
 from ..source.course import PRIVATE
 from ..source.editing import with_spans_replaced, with_texts
 from ..source.files import files_for_code, is_page_link, published_files
-from ..source.spans import Span, local_path
+from ..source.spans import REFERENCES, Span, local_path
 from .unsolved import without_solutions
 
 
@@ -129,10 +129,7 @@ def without_dead_links(pages: Sequence[Page], course: Course) -> list[Page]:
 
     def unlinked(page: Page) -> Page:
         def words(span: Span) -> str | None:
-            if (
-                span.kind in ("{eq}", "{prf:ref}", "{ref}", "{numref}")
-                and span.target in lost
-            ):
+            if span.kind in REFERENCES and span.target in lost:
                 target = lost[span.target].targets.get(span.target)
                 return span.words or (target.caption if target else span.target)
             if span.kind not in ("link", "{doc}") or span.target in left:

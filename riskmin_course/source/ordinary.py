@@ -17,9 +17,15 @@ from .markup import LITERAL, lines_of
 from .nodes import Code, Directive, Equation, Mark, Node, continued
 from .page import Page
 from .solutions import is_solution
-from .spans import Span, heading_anchor, is_comparison, local_path, replace_spans
+from .spans import (
+    REFERENCES,
+    Span,
+    heading_anchor,
+    is_comparison,
+    local_path,
+    replace_spans,
+)
 
-_REFERENCES = ("{eq}", "{prf:ref}", "{ref}", "{numref}")
 # These take no title, so words after their name belong to the body.
 _NOTES = {
     *("attention", "caution", "danger", "error", "hint", "important", "note"),
@@ -69,7 +75,7 @@ class _Flat:
             return self.link(span)
         if span.kind == "{math}":
             return f"${span.written.partition('`')[2][:-1]}$"
-        if span.kind in _REFERENCES and (target := self.page.targets.get(span.target)):
+        if span.kind in REFERENCES and (target := self.page.targets.get(span.target)):
             return self.reference(span.words or target.caption, span.target)
         return (span.words or span.target) if span.kind.startswith("{") else None
 

@@ -8,7 +8,7 @@ from .cells import Cell
 from .faults import MarkupError
 from .nodes import Directive, Node, directives, walk
 from .solutions import is_solution
-from .spans import spans
+from .spans import REFERENCES, spans
 
 _RIGHT = r"correct|right|yes|that(?: is|'s) (?:right|correct)"
 _WRONG = r"no|wrong|incorrect|not (?:quite|right|correct)"
@@ -63,9 +63,8 @@ class Question:
     @property
     def needs_its_page(self) -> bool:
         """Whether it refers by number to an equation or a result."""
-        roles = ("{eq}", "{prf:ref}", "{ref}", "{numref}")
         found = (span for text in self._texts() for span in spans(text))
-        return any(span.kind in roles and not span.words for span in found)
+        return any(span.kind in REFERENCES and not span.words for span in found)
 
     def _texts(self) -> list[str]:
         nodes = list(walk(self.box.body))

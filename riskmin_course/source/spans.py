@@ -25,6 +25,9 @@ _SPAN = re.compile(
     rf"|(?P<bang>!?)\[(?P<words>{_WORDS})\]\((?P<target>{_TARGET})(?:\s+[\"'][^\n]*?[\"'])?\)"
 )
 
+# The roles that point to a label, and show its number unless they bring their own words.
+REFERENCES = ("{eq}", "{prf:ref}", "{ref}", "{numref}")
+
 
 class Span(NamedTuple):
     kind: str  # link, image, formula, code, comment, tag, or a role such as "{eq}".

@@ -5,9 +5,9 @@ import re
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from ...source.hypertext import FORMULA_ENDING
+
 OPENING = re.compile(r"[(“]+\Z")
-# Closing marks, and the endings of "k-NN" and "kth".
-ENDING = re.compile(r"[,.;:!?)”]+|-|th\b")
 
 
 def bind_to_formulas(_app: Sphinx, doctree: nodes.document, _page: str) -> None:
@@ -21,7 +21,7 @@ def bind_to_formulas(_app: Sphinx, doctree: nodes.document, _page: str) -> None:
         if isinstance(before, nodes.Text) and (opening := OPENING.search(before)):
             bound.insert(0, nodes.Text(opening[0]))
             parent[at - 1] = nodes.Text(before[: opening.start()])
-        if isinstance(after, nodes.Text) and (ending := ENDING.match(after)):
+        if isinstance(after, nodes.Text) and (ending := FORMULA_ENDING.match(after)):
             bound.append(nodes.Text(ending[0]))
             parent[at + 1] = nodes.Text(after[ending.end() :])
         if len(bound) > 1:
