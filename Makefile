@@ -45,6 +45,7 @@ bench: $(DEVELOPER) book
 	$(BIN)/python -m benchmarks.package
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.your_data
+	$(BIN)/python -m benchmarks.public_tables
 	$(BIN)/python -m benchmarks.book
 	$(BIN)/python -m benchmarks.lab
 

@@ -60,6 +60,8 @@ def _dual_program(A: Array, b: Array, slopes: Array) -> tuple[Array, bool]:
             continue
         before = theta, t
         theta, chosen[free] = theta + result.eqlin.marginals * unit, result.x
+        if np.abs(theta).max() < 1e-9 * np.abs(before[0]).max():
+            theta = np.zeros(p)  # Otherwise an optimum at 0 is only ever approached.
         t = b + A @ theta
         wrong = np.abs(chosen - np.where(t > 0, slopes[:, 1], slopes[:, 0])) > 1e-7
         wrong[wrong] = np.abs(t[wrong]) > rounding(A[wrong], b[wrong], theta)

@@ -10,12 +10,16 @@ The closing notebook takes these steps in order.
 4. ``Features`` leaves out the columns that cannot help or that leak (``_leaks``), and
    encodes the others (``_features``).
 5. ``find_errors`` flags targets that look like recording errors (``_errors``).
+6. ``booster`` and ``learn`` put scikit-learn's models to work (``_learners``).
+7. ``familiar_measures`` and ``prediction_table`` lay out the outcome (``_results``).
 """
 
 from riskmin.tables._errors import find_errors
 from riskmin.tables._features import Features
+from riskmin.tables._learners import booster, learn
 from riskmin.tables._margins import Estimate
 from riskmin.tables._reader import read_table
+from riskmin.tables._results import familiar_measures, prediction_table
 from riskmin.tables._splits import Split, find_splits
 from riskmin.tables._study import Study
 
@@ -24,7 +28,11 @@ __all__ = [
     "Features",
     "Split",
     "Study",
+    "booster",
+    "familiar_measures",
     "find_errors",
     "find_splits",
+    "learn",
+    "prediction_table",
     "read_table",
 ]

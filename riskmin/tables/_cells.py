@@ -164,6 +164,20 @@ def without_unit(texts: pd.Series) -> pd.Series | None:
     return numbers.set_axis(filled.index) if numbers.dtype.kind in "if" else None
 
 
+def are_missing_codes(column: pd.Series) -> np.ndarray:
+    """Where a number such as -999 stands for "missing", being far from all others."""
+    values = column.to_numpy(float, na_value=np.nan)
+    is_nines = np.isin(abs(values), [10**digits - 1 for digits in range(2, 10)])
+    rest = values[~is_nines & ~np.isnan(values)]
+    # Among prices such as 19 and 49, 999 is one more price.
+    if not is_nines.any() or len(np.unique(rest)) < 2 or np.mean(rest % 10 == 9) > 0.5:
+        return np.zeros(len(values), bool)
+    is_far = is_nines & (abs(values) > 3 * abs(rest).max())
+    negative = is_nines & (values < 0) & (is_far | (rest.min() >= 0))
+    # One or two 99s among small counts may well be real.
+    return negative | is_far if np.sum(is_far & (values > 0)) >= 3 else negative
+
+
 def _is_mostly_amounts(column: Column) -> bool:
     if not (amounts := set(filter(_AMOUNT.fullmatch, column.shapes))):
         return False

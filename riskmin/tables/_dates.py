@@ -25,6 +25,7 @@ _DATE = re.compile(
     r"(?:[t, ]+(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|[-+]\d\d:?\d\d)?)?$"
 )
 _YEAR = r"((?:19|20)\d\d)"
+_NO_YEAR = r"^(?:9999|0001)\W|\W(?:9999|0001)(?:$| )"
 
 
 def looks_like_dates(column: pd.Series) -> bool:
@@ -36,7 +37,7 @@ def looks_like_dates(column: pd.Series) -> bool:
     if pd.api.types.is_numeric_dtype(values):
         texts, least = _spelled_out(values), 1.0
     else:
-        texts, least = _spelled_out(values[values.astype(str).str.contains(r"\d")]), 0.9
+        texts, least = _spelled_out(values[_could_be_dates(values)]), 0.9
     if len(texts) < len(values) / 2 or texts.str.match(_DATE).mean() < least:
         return False
     fields = texts.str.extract(_DATE)
@@ -48,9 +49,9 @@ def as_dates(column: pd.Series, order: str | None = None) -> pd.Series:
     """The column's dates. If they can be read in two ways, ``order`` has to say which."""
     codes, found = pd.factorize(column)
     values = pd.Series(found)
-    values = values[values.astype(str).str.contains(r"\d")]  # Words stand for gaps.
+    values = values[_could_be_dates(values)]
     texts = _spelled_out(values)
-    if len(texts) and texts.str.match(r"\d{4}-\d\d-\d\d").all():
+    if len(texts) and texts.str.match(rf"{_YEAR}-\d\d-\d\d").all():
         times = pd.to_datetime(
             texts.str.upper(), format="ISO8601", utc=True, errors="coerce"
         )
@@ -83,6 +84,12 @@ def as_dates(column: pd.Series, order: str | None = None) -> pd.Series:
         f"{' or '.join(map(repr, [best, *rivals]))}.",
     )
     return _spread(fitting[best], codes, column)
+
+
+def _could_be_dates(values: pd.Series) -> pd.Series:
+    """Words stand for gaps, and so do the years 9999 and 0001, which databases write."""
+    texts = values.astype(str)
+    return texts.str.contains(r"\d") & ~texts.str.contains(_NO_YEAR)
 
 
 def _lack_years(fields: pd.DataFrame) -> bool:

@@ -34,7 +34,8 @@ def means_by(codes: Rows, values: Array) -> Array:
 
 def is_in_blocks(codes: Rows) -> bool:
     """Whether equal values stand together, as they do after sorting."""
-    return bool(np.count_nonzero(np.diff(codes)) <= 1.1 * codes.max())
+    returns = np.count_nonzero(np.diff(codes)) - codes.max()
+    return bool(returns <= 0.1 * min(codes.max(), len(codes) - codes.max()))
 
 
 def is_balanced(codes: Rows) -> bool:

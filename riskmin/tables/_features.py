@@ -9,7 +9,8 @@ from riskmin._numerics.floats import Array, some_rows
 from riskmin.tables._evidence import codes_of, ranks
 from riskmin.tables._leaks import explained, find_leaks
 from riskmin.tables._splits import Split
-from riskmin.tables._study import Rows
+from riskmin.tables._study import Rows, Study
+from riskmin.tables._time import are_births
 from riskmin.tables._words import listing, require
 
 FEWEST_ROWS, MOST_CATEGORIES, MOST_TERMS = 5, 50, 100
@@ -19,6 +20,7 @@ FEWEST_ROWS, MOST_CATEGORIES, MOST_TERMS = 5, 50, 100
 class Encoded:
     """All rows as numbers, by rules that were learned from ``rows`` alone."""
 
+    study: Study
     rows: Rows
     terms: Array  # for a linear model: uncorrelated columns
     codes: Array  # for trees: amounts, and a code for each category
@@ -46,7 +48,8 @@ class Features:
         self._time = clock.column if clock else None
         self._subject = split.subjects.column if split.subjects else None
         reasons = {name: self._objection(name) for name in study.columns}
-        exempt = [*study.keep, self._time, self._subject]
+        is_grouped = split.subjects and split.subjects.is_likely and split.subjects.is_label
+        exempt = [*study.keep, self._time, self._subject if is_grouped else None]
         suspects = [name for name in reasons if not reasons[name] and name not in exempt]
         reasons |= find_leaks(study, suspects, train, clock.times if clock else None)
         self.left_out = {name: reason for name, reason in reasons.items() if reason}
@@ -107,7 +110,8 @@ class Features:
         if self._is_subject_label(name):
             return "names the subjects that are held out" if split.new else None
         if name in study.date_columns:
-            return "looks like a date"
+            # Another date may come after the target is known. A birth gives the age.
+            return None if are_births(study, name) else "looks like a date"
         if study.is_id(name) and not self._is_code(name):
             return "looks like an ID"
         if study.is_amount(name):
@@ -183,7 +187,7 @@ class Features:
         del fitted
         trees = np.array(codes + amounts or [trend], float).T
         is_category = [k < len(codes) for k in range(trees.shape[1])]
-        return Encoded(rows, X @ directions, trees, is_category, trend)
+        return Encoded(study, rows, X @ directions, trees, is_category, trend)
 
 
 def _has_trend(values: Array, rows: Rows) -> bool:

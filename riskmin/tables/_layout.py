@@ -125,7 +125,7 @@ def _find_header(rows: list[Row], lines: list[str], sep: str, notes: list[str]) 
             )
 
     header, above = rows[index], rows[:index]
-    if any(map(is_number, header.cells)):
+    if any(is_number(cell) and not cell.isalpha() for cell in header.cells):  # not "inf"
         names = [row for row in above if not any(map(is_number, row.cells))]
         hint = f" Above it, {names[-1]} does not have {width} names." if names else ""
         raise ValueError(

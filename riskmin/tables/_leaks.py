@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy import special
 from sklearn.linear_model import LogisticRegression
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from riskmin._numerics.floats import Array, some_rows
 from riskmin.tables import _evidence as evidence
@@ -24,15 +25,17 @@ def find_leaks(
         for name in names
         if _determines(study, name, rows, y, times is not None)
     }
-    search = _threshold_parts if len(study.classes) == 2 else _formula_parts
-    while len(study.classes) <= 2:
-        amounts = [name for name in names if study.is_amount(name) and name not in leaks]
-        X = np.array([study.values(name)[rows] for name in amounts]).T
-        if not amounts or not len(parts := search(np.nan_to_num(X), y)):
-            break
-        leaks |= {
-            amounts[k]: "the target can be computed from these: a leak?" for k in parts
-        }
+    searches = [_rule_parts] if study.classes else [_formula_parts]
+    if len(study.classes) == 2:
+        searches.append(_threshold_parts)
+    for search in searches:
+        while amounts := [n for n in names if study.is_amount(n) and n not in leaks]:
+            # The time can be part of a formula, as in age = year - birth, but it stays.
+            columns = [*map(study.values, amounts), *([] if times is None else [times])]
+            parts = search(np.nan_to_num(np.array([x[rows] for x in columns]).T), y)
+            if not (found := [amounts[k] for k in parts if k < len(amounts)]):
+                break
+            leaks |= dict.fromkeys(found, "the target can be computed from these: a leak?")
     return leaks
 
 
@@ -64,17 +67,30 @@ def _correlation(a: Array, b: Array) -> float:
 
 def _determines(study: Study, name: str, rows: Rows, y: Array, is_in_time: bool) -> bool:
     x = study.values(name)[rows]
+    if len(study.classes) == 2 and study.is_amount(name) and _is_cut_from(x, y):
+        return True
     if study.classes:
         return explained(study, name, rows) > 0.99 or _is_filled_for_one_class(x, y)
-    if _are_bands(x, y):
+    if _are_bands(x, y) or (study.is_amount(name) and _are_bands(y, x)):
         return True
     if explained(study, name, rows) <= 0.999:
         return False
     # Two series that both rise have the same ranks. A leak also has the same steps.
     if is_in_time and study.is_amount(name):
-        steps = (evidence.ranks(np.diff(values)) for values in (x, y))
-        return abs(_correlation(*steps)) > 0.95
+        steps = np.diff(x), np.diff(y)
+        turn_together = abs(_correlation(*np.sign(np.nan_to_num(steps)))) > 0.95
+        return turn_together or abs(_correlation(*map(evidence.ranks, steps))) > 0.95
     return True
+
+
+def _is_cut_from(x: Array, y: Array) -> bool:
+    """Whether the classes lie on two sides of a threshold, though both may touch it."""
+    ones, zeros = (x[(y == k) & ~np.isnan(x)] for k in (1, 0))
+    if min(len(ones), len(zeros)) < 20 or len(ones) + len(zeros) < 0.75 * len(x):
+        return False
+    are_apart = ones.min() >= zeros.max() or zeros.min() >= ones.max()
+    touch = np.isin(x, np.intersect1d(ones, zeros))
+    return bool(are_apart and touch.sum() < min(len(ones), len(zeros)) / 2)
 
 
 def _is_filled_for_one_class(x: Array, y: Array) -> bool:
@@ -113,11 +129,21 @@ def _formula_parts(X: Array, y: Array) -> Rows:
     logs = np.log(np.where(X > 0, X, 1.0))[:, sources]
     if len(parts := _exact_fit(logs, np.log(y), np.exp, step)):
         return sources[parts]
+    # A share may be a / (a + b), which has the odds a / b. A margin may be 1 - a / b.
+    whole = 1 if y.max() <= 1 else 100
+    if y.max() <= whole:
+        part, logs_of_part = y[y < whole] / whole, logs[y < whole]
+        for link, undo in [
+            (special.logit(part), lambda f: whole * special.expit(f)),
+            (np.log1p(-part), lambda f: -whole * np.expm1(f)),
+        ]:
+            if len(parts := _exact_fit(logs_of_part, link, undo, step)):
+                return sources[parts]
     # A discount or a tax rate enters a product as 1 - x or 1 + x.
-    for whole in (1, 100):
-        rates = np.flatnonzero((X.min(axis=0) >= 0) & (X.max(axis=0) < whole))
-        rates = rates[X.max(axis=0)[rates] >= whole / 100]
-        logs = np.c_[logs, np.log1p(-X[:, rates] / whole), np.log1p(X[:, rates] / whole)]
+    for unit in (1, 100):
+        rates = np.flatnonzero((X.min(axis=0) >= 0) & (X.max(axis=0) < unit))
+        rates = rates[X.max(axis=0)[rates] >= unit / 100]
+        logs = np.c_[logs, np.log1p(-X[:, rates] / unit), np.log1p(X[:, rates] / unit)]
         sources = np.r_[sources, rates, rates]
     return np.unique(sources[_exact_fit(logs, np.log(y), np.exp, step)])
 
@@ -132,12 +158,12 @@ def _exact_fit(X: Array, y: Array, undo: Callable[[Array], Array], step: float) 
     @np.errstate(over="ignore")
     def slopes_if_exact(columns: Rows) -> Array | None:
         A, sound = np.c_[Z[:, columns], np.ones(len(y))], np.ones(len(y), bool)
-        for _ in range(5):  # A tenth of the rows may be mistyped.
+        for share in (0.9, 0.75, 0.6, 0.6, 0.75):  # A quarter may be mistyped or empty.
             slopes = np.linalg.lstsq(A[sound], y[sound], rcond=1e-9)[0]
             misses = abs(undo(A @ slopes) - undo(y))
-            sound = misses <= np.quantile(misses, 0.9)
+            sound = misses <= np.quantile(misses, share)
         spread = undo(y)[sound].std()
-        allowed = max(min(1.5 * step, spread / 20), spread / 1000)
+        allowed = max(min(1.5 * step, spread / 20), spread / 300)
         return slopes[:-1] if misses[sound].max() <= allowed else None
 
     if (slopes := slopes_if_exact(parts)) is None:
@@ -146,7 +172,22 @@ def _exact_fit(X: Array, y: Array, undo: Callable[[Array], Array], step: float) 
     for part in parts[:30]:  # From the weakest on, drop what the formula does not need.
         if slopes_if_exact(parts[parts != part]) is not None:
             parts = parts[parts != part]
-    return np.sort(parts)
+    # With few rows, enough related columns fit anything closely.
+    return np.sort(parts) if len(parts) <= max(4, len(y) / 10) else np.arange(0)
+
+
+def _rule_parts(X: Array, y: Array) -> Rows:
+    """The columns of a few yes-or-no questions that give the class of every row."""
+    sizes = np.unique(y, return_counts=True)[1]
+    if len(y) < 400 or np.sort(sizes)[:-1].sum() < 50:  # Then a rule may fit by luck.
+        return np.arange(0)
+    X = np.apply_along_axis(evidence.ranks, 0, X)
+    leaves = len(sizes) + 4
+    tree = DecisionTreeClassifier(
+        max_leaf_nodes=leaves, min_samples_leaf=10, random_state=0
+    )
+    is_exact = tree.fit(X, y).score(X, y) == 1
+    return np.flatnonzero(tree.feature_importances_) if is_exact else np.arange(0)
 
 
 def _threshold_parts(X: Array, y: Array) -> Rows:

@@ -20,7 +20,7 @@ class Estimate:
         if not self.margin > 0:
             return f"{self.mean:.3g}"
         digits = 1 - int(np.floor(np.log10(self.margin)))
-        form = f",.{max(digits, 0)}f" if -9 < digits < 7 else ".3g"
+        form = f",.{max(digits, 0)}f" if -12 < digits < 7 else ".3g"
         mean, margin = round(self.mean, digits) + 0, round(self.margin, digits)  # No -0.
         return f"{mean:{form}} ± {margin:{form}}"
 

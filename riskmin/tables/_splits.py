@@ -222,7 +222,7 @@ def _explain(split: Split, found_time: bool, found_group: bool) -> list[str]:
         count = study.table[subjects.column].iloc[study.known].nunique()
         role = "subjects, such as people or shops" if subjects.is_likely else "categories"
         notes.append(
-            f"Rows with the same {subjects.column!r} have similar targets, and its "
+            f"Rows with the same {subjects.column!r} belong together, and its "
             f"{count:,} values look like {role}. If you will predict only for these, set "
             f"GROUP = False, and if only for new ones, GROUP = {subjects.column!r}."
         )

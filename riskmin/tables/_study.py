@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from riskmin._numerics.floats import Array
-from riskmin.tables._cells import without_unit
+from riskmin.tables._cells import are_missing_codes, without_unit
 from riskmin.tables._dates import ORDERS, as_dates, looks_like_dates
 from riskmin.tables._reader import read_table
 from riskmin.tables._words import label, listing, require
@@ -67,13 +67,18 @@ class Study:
         table = source.copy(deep=False)
         for name, column in source.select_dtypes("float").items():
             table[name] = column.mask(np.isinf(column))
-        self.table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row"))
+        self.table = table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row"))
         self.notes.append(f"Read {len(table):,} rows and {table.shape[1]:,} columns.")
         roles = [target, *filter(None, [weight, exposure])]
         for names in (roles, categories, forecasts, leave_out, keep):
             self.check_names(names)
         require(len(set(roles)) == len(roles), "TARGET, WEIGHT and EXPOSURE must differ.")
         require(date_order in [None, *ORDERS], f"DATE_ORDER must be one of {ORDERS}.")
+        for name in table.select_dtypes("number"):
+            if name not in [*keep, *categories, *roles[1:]] and not re.search(
+                _ID_NAME, name
+            ):
+                self._empty_the_codes(name)
         self.target, self.categories, self.date_order = target, categories, date_order
         self.forecast_names, self.leave_out, self.keep = forecasts, leave_out, keep
         self.roles = [*roles[1:], *forecasts]  # Columns that have another job.
@@ -194,6 +199,15 @@ class Study:
                 self.notes.append(f"{name!r} is read as numbers, without its unit.")
         self.notes += cautions
         return table
+
+    def _empty_the_codes(self, name: str) -> None:
+        column = self.table[name]
+        if (codes := are_missing_codes(column)).any():
+            self.table[name] = column.mask(codes)
+            self.notes.append(
+                f"In {name!r}, {listing(map(label, column[codes].unique()))} is taken for "
+                "a missing value. If it is real, put the column into KEEP."
+            )
 
     def _sizes(self, setting: str, name: str | None, needed: NDArray[np.bool_]) -> Array:
         if not name:

@@ -1,11 +1,13 @@
 """Find out from the data whether a column names subjects that have several rows each.
 
 No statistic can tell a patient from a district, since both are values whose rows have
-similar targets. What can be seen is the design: subjects are many, have few rows each or
-equally many, and fix other columns, such as their age.
+similar targets. What can be seen is the design: a subject's rows stand together, go through
+the same visits as the others' and repeat its traits, such as an age. A category is a word
+that turns up here and there, and some of its values are far more common than others.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +16,8 @@ from riskmin.tables import _evidence as evidence
 from riskmin.tables._study import Rows, Study
 from riskmin.tables._time import Clock
 
-MANY = 15  # With fewer values, a column needs more evidence to count as subjects.
+FEWEST, MANY, VERY_MANY = 5, 15, 200  # The more values, the less other evidence is needed.
+FEW_ROWS, MANY_ROWS = 12, 100  # for each value. With few, new rows often bring new values.
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,117 +46,238 @@ def find_subjects(
     skipped = [*study.date_columns, *study.roles, clock.column if clock else None]
     left = np.zeros(len(study.y))
     left[rows] = evidence.residuals(study, features, rows)
-    distinct, found = evidence.first_of_each(twins, rows), []
+    distinct, candidates = evidence.first_of_each(twins, rows), []
     for name in (name for name in study.columns if name not in skipped):
+        if study.table[name].iloc[distinct].count() < 20:
+            continue
         # Near copies agree in most columns, which makes none of these a subject. But the
         # rows of one subject can also pass for near copies.
-        values = study.values(name)
-        is_name = not study.is_amount(name) or evidence.counts_up(values[rows])
-        names_the_twins = is_name and len(np.unique(values[rows])) >= 0.9 * len(distinct)
-        at = rows if names_the_twins else distinct
-        if entry := _judge(study, name, at[~np.isnan(values[at])], left, clock):
-            found.append(entry)
-    return max(found, key=lambda entry: entry[0])[1] if found else None
-
-
-def _judge(
-    study: Study, name: str, rows: Rows, left: Array, clock: Clock | None
-) -> tuple[tuple[bool, float], Subjects] | None:
-    """The column as subjects, with the strength of its claim; None if it has no claim."""
-    if len(rows) < 20:
+        column = _Candidate(study, name, rows, left, clock)
+        explains_twins = column.count >= 0.9 * len(distinct) or column.is_followed_up
+        if not (column.is_name and explains_twins):
+            column = _Candidate(study, name, distinct, left, clock)
+        # An amount that leaks the target has alike targets too, but stands in for nobody.
+        if column.groups_the_rows() and (name in features or column.is_label):
+            candidates.append(column)
+    if not candidates:
         return None
-    values = study.values(name)[rows]
-    groups, is_whole = evidence.codes_of(values), not (values % 1).any()
-    if not 4 <= groups.max() < len(rows) - max(10, len(rows) / 50):
-        return None
-    y, is_name = evidence.ranks(study.y[rows]), not study.is_amount(name)
-    is_few = groups.max() + 1 < 8  # too few for the leading verdict
-    if is_few and (clock or not is_name or not evidence.is_in_blocks(groups)):
-        return None
-    is_numbered = evidence.is_in_blocks(groups) and evidence.counts_up(values)
-    is_label = is_name or _is_erratic(groups, y, left[rows], is_numbered)
-    if is_numbered and not is_label:  # Patients may be numbered before their controls.
-        fixes_target = evidence.likeness(groups, y).share > 0.999
-        if not fixes_target and _traits(study, name, groups, rows) < 2:
-            return None
-    elif not (is_name or is_numbered):
-        is_weather = clock and not is_whole  # such as the day's temperature in hourly rows
-        if not is_label or is_weather or not _can_identify(study, name, groups, rows):
-            return None
-    alike = [evidence.likeness(groups, scores) for scores in (y, left[rows])]
-    if not any(each.exceeds(0.02, chance=0.005) for each in alike):
-        return None
-    is_arranged = _is_arranged(groups, rows, clock)
-    if not (is_many := groups.max() + 1 >= MANY) and not is_arranged:
-        return None
-    is_likely = is_many and (is_arranged or len(rows) <= 12 * (groups.max() + 1))
-    is_likely = is_likely or (not is_few and _traits(study, name, groups, rows) >= 0.9)
-    is_likely = is_likely or (is_many and _has_partner(study, name, groups, rows))
-    is_likely = is_likely and name not in study.keep
-    subjects = Subjects(name, subject_codes(study, name), is_likely, is_label and is_whole)
-    return (is_likely, alike[0].share + 0.1 * (is_name or is_numbered)), subjects
+    best = max(candidates, key=lambda c: (c.is_likely, c.is_name, c.alike[0].share))
+    codes = subject_codes(study, best.name)
+    return Subjects(best.name, codes, best.is_likely, best.is_label)
 
 
-def _can_identify(study: Study, name: str, groups: Rows, rows: Rows) -> bool:
-    """Whether a column of numbers is an ID, or can stand in for one that the file lacks."""
-    values = study.values(name)[rows]
-    if np.bincount(groups).max() > len(rows) / 8:  # One very common value is no subject.
-        return False
-    is_even = evidence.is_spread_evenly(values)
-    is_id = is_even or study.is_id(name) or evidence.is_in_blocks(groups)
-    if is_id and not (values % 1).any():
-        return True
-    # A person's height is no ID, but it still identifies her if it fixes other columns.
-    return _traits(study, name, groups, rows, least=0.9) >= 1.5
+class _Candidate:
+    """One column, and the signs that its values are subjects."""
 
+    def __init__(
+        self, study: Study, name: str, rows: Rows, left: Array, clock: Clock | None
+    ) -> None:
+        self.study, self.name, self.clock = study, name, clock
+        self.rows = rows[~np.isnan(study.values(name)[rows])]
+        self.values, self.left = study.values(name)[self.rows], left[self.rows]
+        self.groups = evidence.codes_of(self.values)
+        self.sizes = np.bincount(self.groups)
+        self.count = len(self.sizes)
+        self.is_text = not study.is_amount(name)
+        self.is_whole = not (self.values % 1).any()
 
-def _has_partner(study: Study, name: str, groups: Rows, rows: Rows) -> bool:
-    """Whether this number and another identify people together, as age and height do."""
-    if not study.is_amount(name):
-        return False
-    mixed = np.random.default_rng(0).permutation(groups)
-    for other in study.columns:
-        if other != name and other not in study.date_columns and study.is_amount(other):
-            codes = evidence.codes_of(study.values(other)[rows]) * len(rows)
-            pairs, by_chance = (len(np.unique(codes + g)) for g in (groups, mixed))
-            if groups.max() + 1 < pairs < by_chance / 2.5:
+    def groups_the_rows(self) -> bool:
+        """Whether holding out whole values could give another verdict."""
+        n = len(self.rows)
+        if not FEWEST <= self.count <= n - max(10, n / 50):
+            return False
+        if self.count < 8 and self.clock:
+            return False  # These would be weekdays, or a few shops that will stay the same.
+        is_arranged = self.is_in_blocks or self.is_balanced
+        if self.count < MANY and not (is_arranged or self.is_serial or self.are_people):
+            return False
+        if self._is_period():
+            return False
+        if self.is_name and self.is_followed_up:
+            return True
+        is_alike = any(each.exceeds(0.02, chance=0.005) for each in self.alike)
+        return is_alike and (self.is_label or self._stands_in())
+
+    @cached_property
+    def is_likely(self) -> bool:
+        """Whether the values are more like patients than like districts."""
+        if self.name in self.study.keep:
+            return False
+        if not (self.is_followed_up or any(each.share > 0.05 for each in self.alike)):
+            return False  # The two verdicts will hardly differ.
+        if self.count < MANY:
+            has_traits = self.is_in_blocks and self._fixes(least=0.5) >= 0.9
+            return has_traits or self.are_people or (self.is_followed_up and not self.clock)
+        if self.count >= VERY_MANY or self.sizes.mean() <= FEW_ROWS:
+            return True
+        if self.is_in_blocks or self.is_balanced or self._is_panel():
+            return True
+        # A word such as a country may fix one number, and be a category all the same.
+        if self.traits >= (1.5 if self.is_text and not self.is_serial else 1):
+            return True
+        # A person nearly fixes her weight, but so does a large district its latitude.
+        nearly_fixes = self.is_even and self._fixes(least=0.5) >= 0.9
+        return self.sizes.mean() <= MANY_ROWS and (nearly_fixes or self._has_partner())
+
+    @cached_property
+    def alike(self) -> list[evidence.Likeness]:
+        """How alike one value's targets are, before and after the other columns' effect."""
+        y = evidence.ranks(self.study.y[self.rows])
+        return [evidence.likeness(self.groups, scores) for scores in (y, self.left)]
+
+    @cached_property
+    def is_in_blocks(self) -> bool:
+        return evidence.is_in_blocks(self.groups)
+
+    @property
+    def is_balanced(self) -> bool:
+        return evidence.is_balanced(self.groups) and bool(np.median(self.sizes) > 1)
+
+    @property
+    def is_even(self) -> bool:
+        """Whether the values have about equally many rows."""
+        return bool(self.sizes.std() < 0.4 * self.sizes.mean())
+
+    @property
+    def has_a_usual_value(self) -> bool:
+        """Whether one value, such as 0, is too common to be a subject."""
+        return bool(self.sizes.max() > max(len(self.rows) / 8, 6 * self.sizes.mean()))
+
+    @property
+    def is_serial(self) -> bool:
+        """Whether the values are text such as P017, with a number after one prefix."""
+        if not self.is_text:
+            return False
+        texts = self.study.table[self.name].iloc[self.rows].drop_duplicates().astype(str)
+        prefixes = texts.str.extract(r"^(\D+)\d+$")[0]
+        return bool(prefixes.notna().all() and prefixes.nunique() == 1)
+
+    @property
+    def are_people(self) -> bool:
+        """Whether each value has a moderate number of rows, which repeat its traits."""
+        return bool(self.sizes.mean() <= MANY_ROWS and self.traits >= 2)
+
+    @property
+    def is_label(self) -> bool:
+        return self.is_name or self.is_code
+
+    @cached_property
+    def is_name(self) -> bool:
+        """Whether the values are text, or numbers that the layout shows to be names."""
+        if self.is_text or not self.is_whole or self.count < FEWEST:
+            return self.is_text
+        if not self.is_in_blocks:
+            return evidence.counts_up(self.values) and self._is_erratic()
+        # A file may also be sorted by an amount, such as the age.
+        is_ordered = np.mean(np.diff(self.values) >= 0) > 0.9
+        is_numbered = is_ordered or evidence.is_spread_evenly(self.values)
+        return bool(
+            is_numbered and (self.is_followed_up or self.traits >= 1 or self._is_erratic())
+        )
+
+    @cached_property
+    def is_code(self) -> bool:
+        """Whether these are ID numbers, although they do not count up."""
+        if not self.is_whole or self.has_a_usual_value:
+            return False
+        is_id = evidence.is_spread_evenly(self.values) or self.study.is_id(self.name)
+        return (is_id or self.is_in_blocks) and self._is_erratic()
+
+    @cached_property
+    def is_followed_up(self) -> bool:
+        """Whether the file goes from value to value, and through the visits of each."""
+        if self.count < FEWEST or not self.is_in_blocks:
+            return False
+        if not (self.is_even or self.traits >= 2):
+            return False
+        is_inside = np.diff(self.groups) == 0
+        for values in [*self._others.values(), *([self.clock.times] if self.clock else [])]:
+            steps = np.sign(np.nan_to_num(np.diff(values[self.rows])))
+            inside, between = steps[is_inside], steps[~is_inside]
+            moves = np.count_nonzero(inside)
+            runs_one_way = moves >= self.count / 2 and abs(inside.sum()) >= 0.9 * moves
+            if runs_one_way and np.mean(between * inside.sum() < 0) > 0.4:  # and restarts
                 return True
-    return False
-
-
-def _is_erratic(groups: Rows, y: Array, left: Array, is_numbered: bool) -> bool:
-    """Whether neighboring numbers have unrelated targets, as codes do."""
-    is_smooth = evidence.neighbor_correlation(evidence.means_by(groups, y)) > 0.5
-    if is_smooth and not is_numbered:
         return False
-    # Compare each number only with its neighbors, so that a smooth effect cancels.
-    nearby = groups // 3
-    local = [scores - evidence.means_by(nearby, scores)[nearby] for scores in (y, left)]
-    return any(evidence.likeness(groups, scores).exceeds(0.05) for scores in local)
 
+    @property
+    def _others(self) -> dict[str, Array]:
+        skipped = [self.name, *self.study.date_columns]
+        return {n: self.study.values(n) for n in self.study.columns if n not in skipped}
 
-def _is_arranged(groups: Rows, rows: Rows, clock: Clock | None) -> bool:
-    """Whether the groups stand together, are equally large, or form a panel."""
-    if evidence.is_in_blocks(groups) or evidence.is_balanced(groups):
-        return True
-    if not clock:
-        return False
-    # In a panel, each subject has one row at each of the same few moments.
-    moments = evidence.codes_of(clock.times[rows])
-    is_unique = len(np.unique(moments * (groups.max() + 1) + groups)) == len(rows)
-    return is_unique and bool(moments.max() < len(rows) / 3)
+    @cached_property
+    def traits(self) -> float:
+        return self._fixes(least=0.999)
 
-
-def _traits(study: Study, name: str, groups: Rows, rows: Rows, least: float = 0) -> float:
-    """About how many other columns the subject fixes. A category counts as half."""
-    total = 0.0
-    for other in study.columns:
-        if other != name and other not in study.date_columns:
-            values = study.values(other)[rows]
-            share = evidence.likeness(groups, evidence.ranks(values)).share
-            # A second name or number for the subject says nothing about what it is.
-            count = len(np.unique(values))
+    def _fixes(self, least: float) -> float:
+        """About how many other columns a value fixes. A category counts as half."""
+        study, total = self.study, 0.0
+        for other, column in self._others.items():
+            values = column[self.rows]
+            scores, count = evidence.ranks(values), len(np.unique(values))
+            share = evidence.likeness(self.groups, scores).share
+            if share <= least:
+                continue
+            # A second name or a transformation of the column says nothing about what it is.
             is_name = not study.is_amount(other) or evidence.counts_up(values)
-            if share > least and not (is_name and count > groups.max()):
-                total += share**2 * (1 if study.is_amount(other) else 0.5)
-    return total
+            means = evidence.means_by(self.groups, scores).round(9)
+            marks_one_value = np.sum(means != np.median(means)) == 1
+            is_another_name = is_name and count >= self.count
+            if not (_is_monotone(means) or marks_one_value or is_another_name):
+                total += share**2 * (1 if study.is_amount(other) and count > 2 else 0.5)
+        return round(total, 2)
+
+    def _is_erratic(self) -> bool:
+        """Whether neighboring numbers have unrelated targets, as codes do."""
+        y = evidence.ranks(self.study.y[self.rows])
+        means = evidence.means_by(self.groups, y)
+        is_smooth = evidence.neighbor_correlation(means) > 0.5 and not self.is_in_blocks
+        if is_smooth or _is_monotone(means):
+            return False
+        # Compare each number only with its neighbors, so that a smooth effect cancels.
+        nearby = self.groups // 3
+        local = [v - evidence.means_by(nearby, v)[nearby] for v in (y, self.left)]
+        chance = 0.05 if self.is_balanced else evidence.CHANCE
+        return any(evidence.likeness(self.groups, v).exceeds(0.05, chance) for v in local)
+
+    def _stands_in(self) -> bool:
+        """Whether an amount identifies people whom no column names, as a height may."""
+        is_weather = self.clock and not self.is_whole  # the day's rain, in hourly rows
+        if is_weather or self.sizes.mean() < 1.5 or self.has_a_usual_value:
+            return False
+        successive = self.values[np.r_[True, np.diff(self.values) != 0]]
+        if evidence.neighbor_correlation(successive) > 0.8:  # a series that stalls at times
+            return False
+        return self.are_people or (self._is_erratic() and self._fixes(least=0.9) >= 1.5)
+
+    def _is_period(self) -> bool:
+        """Whether the values are stretches of the time, such as its months or years."""
+        are_years = self.values.min() >= 1600 and self.values.max() <= 2100
+        if not self.clock or not (self.count < MANY or are_years):
+            return False
+        in_time = np.argsort(self.clock.times[self.rows], kind="stable")
+        return evidence.is_in_blocks(self.groups[in_time])
+
+    def _is_panel(self) -> bool:
+        """Whether each value has one row at each of the same few moments."""
+        if not self.clock:
+            return False
+        moments = evidence.codes_of(self.clock.times[self.rows])
+        is_unique = len(np.unique(moments * self.count + self.groups)) == len(self.rows)
+        return is_unique and bool(moments.max() < len(self.rows) / 3)
+
+    def _has_partner(self) -> bool:
+        """Whether this number and another identify people together, like age and height."""
+        mixed = np.random.default_rng(0).permutation(self.groups)
+        for other, values in self._others.items():
+            if not self.is_text and self.study.is_amount(other):
+                codes = evidence.codes_of(values[self.rows]) * self.count
+                pairs, by_chance = (len(np.unique(codes + g)) for g in (self.groups, mixed))
+                if self.count < pairs < by_chance / 2.5:
+                    return True
+        return False
+
+
+def _is_monotone(values: Array) -> bool:
+    steps = np.diff(values).round(9)
+    return bool((steps >= 0).all() or (steps <= 0).all())

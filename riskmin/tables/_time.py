@@ -28,46 +28,100 @@ class Clock:
 
 
 def find_clock(study: Study, rows: Rows, features: list[str]) -> Clock | None:
-    """A column of dates, or else one of years or periods along which the target moves."""
+    """A column of dates, or else one of years, or else one of numbered periods."""
     filled = study.table.iloc[rows].notna().mean() >= 0.9
-    dated = [Clock.of(study, name) for name in study.date_columns if filled[name]]
+    names = [n for n in study.date_columns if filled[n] and not are_births(study, n)]
+    dated = [Clock.of(study, name) for name in names]
     dated = [clock for clock in dated if pd.Series(clock.times[rows]).nunique() >= 3]
 
     def fitness(clock: Clock) -> tuple[bool, bool, float]:
-        """Of several dates, prefer one that sorts the file, and a visit to a birth."""
+        """Of several dates, prefer one that sorts the file, and then the latest."""
         times = clock.times[rows]
         return clock.column not in study.leave_out, _is_in_order(times), np.nanmedian(times)
 
     if dated:
         return max(dated, key=fitness)
-    for name in _numbers(study):
-        times = study.values(name)[rows]
-        at, times = rows[~np.isnan(times)], times[~np.isnan(times)]
-        if not filled[name] or len(np.unique(times)) < 2:
-            continue
-        if _are_years(times) and (clock := _with_months(study, name, at, features)):
-            return clock
-        if len(np.unique(times)) < 3:
-            continue
-        codes = evidence.codes_of(times)
-        is_panel, is_sorted = evidence.is_balanced(codes), _is_in_order(times)
-        if _are_years(times):
-            # A building's year is a feature. A record's years are few, and equally common.
-            sizes = np.bincount(codes)
-            if is_panel and is_sorted and len(sizes) >= 10:
-                return Clock.of(study, name)
-            is_even = len(sizes) <= 20 and np.median(sizes) > 0.6 * sizes.max()
-            if is_panel or is_sorted or is_even:
-                left = evidence.residuals(study, _without(features, name), at)
-                if evidence.likeness(codes, left).exceeds(0.05) or _drifts(codes, left):
-                    return Clock.of(study, name)
-            continue
-        # Hours of the day and days of the month come around again, so they are no clock.
-        are_periods = 31 <= codes.max() < len(at) - 1 and evidence.counts_up(times)
-        is_candidate = _are_timestamps(times) or (are_periods and (is_panel or is_sorted))
-        if is_candidate and _moves_with(study, name, codes, at, features):
-            return Clock.of(study, name)
+    for search in (_as_years, _as_periods):
+        for name in _numbers(study):
+            at = rows[~np.isnan(study.values(name)[rows])]
+            is_usable = filled[name] and np.ptp(study.values(name)[at]) > 0
+            if is_usable and (clock := search(study, name, at, features)):
+                return clock
     return None
+
+
+def are_births(study: Study, name: str) -> bool:
+    """Whether the dates lie scattered over more than 30 years, unlike those of a record."""
+    try:
+        days = study.values(name)
+    except ValueError:  # Dates that cannot be read are reported where they are needed.
+        return False
+    found = np.unique(days[~np.isnan(days)])
+    if len(found) < 20 or np.ptp(found) < 30 * 365 or _is_in_order(days):
+        return False
+    gaps = np.diff(found)
+    return bool(np.quantile(gaps, 0.9) > 1.5 * np.quantile(gaps, 0.1))
+
+
+def _as_years(study: Study, name: str, rows: Rows, features: list[str]) -> Clock | None:
+    years = study.values(name)[rows]
+    is_short = years.min() >= 50 and years.max() <= 99 and not (years % 1).any()
+    if (is_short or _are_years(years)) and _forms_a_panel(study, name, rows):
+        return _with_months(study, name, rows, features) or Clock.of(study, name)
+    if not _are_years(years):
+        return None
+    if clock := _with_months(study, name, rows, features):
+        return clock
+    # A building's year is a feature. A record's years are few, and equally common.
+    codes = evidence.codes_of(years)
+    sizes = np.bincount(codes)
+    is_even = len(sizes) <= 20 and np.median(sizes) > 0.6 * sizes.max()
+    is_clock = evidence.is_balanced(codes) and (np.median(sizes) > 1 or _is_in_order(years))
+    if not is_clock and (is_even or evidence.is_balanced(codes) or _is_in_order(years)):
+        left = evidence.residuals(study, _without(features, name), rows)
+        is_clock = evidence.likeness(codes, left).exceeds(0.05) or _drifts(codes, left)
+    return Clock.of(study, name) if is_clock and len(sizes) >= 3 else None
+
+
+def _forms_a_panel(study: Study, name: str, rows: Rows) -> bool:
+    """Whether each value of another column, such as a country, has most years once."""
+    years = evidence.codes_of(study.values(name)[rows])
+    for other in _without(study.columns, name) if years.max() >= 2 else []:
+        if other not in study.date_columns:
+            codes = evidence.codes_of(study.values(other)[rows])
+            cells = (years.max() + 1) * (codes.max() + 1)
+            pairs = codes * len(rows) + years
+            if cells < 2.5 * len(rows) and len(np.unique(pairs)) == len(rows):
+                return bool(codes.max() > 0)
+    return False
+
+
+def _as_periods(study: Study, name: str, rows: Rows, features: list[str]) -> Clock | None:
+    times = study.values(name)[rows]
+    codes = evidence.codes_of(times)
+    # Hours of the day and days of the month come around again, so they are no clock.
+    are_periods = 31 <= codes.max() < len(rows) / 1.2 and evidence.counts_up(times)
+    are_periods &= evidence.is_balanced(codes) or _is_in_order(times)
+    if _are_years(times) or not (are_periods or _are_timestamps(times)):
+        return None
+    if are_periods and evidence.is_in_blocks(codes):
+        # These may also be people, who were numbered after sorting them by their outcome,
+        # or whose sex and age jump from each one to the next.
+        outcomes = evidence.means_by(codes, study.y[rows])
+        jumps = [_jumps(codes, study.values(other)[rows]) for other in features]
+        if np.mean(np.diff(outcomes) == 0) > 0.8 or sum(jumps) >= 3:
+            return None
+    is_clock = _moves_with(study, name, codes, rows, features)
+    return Clock.of(study, name) if is_clock else None
+
+
+def _jumps(codes: Rows, values: Array) -> bool:
+    """Whether each code has a single value, which is unrelated to that of the next."""
+    scores = evidence.ranks(values)
+    is_fixed = evidence.likeness(codes, scores).share > 0.999
+    return (
+        is_fixed and evidence.neighbor_correlation(evidence.means_by(codes, scores)) < 0.2
+    )
 
 
 def find_sequence(study: Study, rows: Rows, features: list[str]) -> Clock | None:
@@ -85,7 +139,9 @@ def find_sequence(study: Study, rows: Rows, features: list[str]) -> Clock | None
         ordered = rows[np.argsort(clock.times[rows])]
         if _is_sorted_by_a_column(study, ordered, features):
             continue
-        if _moves_with(study, name, np.arange(len(rows)), ordered, features):
+        drifts = _moves_with(study, name, np.arange(len(rows)), ordered, features)
+        is_smooth = _all_move_smoothly(study, ordered, _without(features, name))
+        if drifts or is_smooth or _has_lags(study, ordered):
             return clock
     return None
 
@@ -156,22 +212,46 @@ def _moves_with(
     study: Study, name: str | None, codes: Rows, rows: Rows, features: list[str]
 ) -> bool:
     """Whether the target drifts along the codes, and they were not made by sorting it."""
-    y = study.y[rows][np.argsort(codes, kind="stable")].astype(float)
+    if _is_sorted_by_the_target(study, rows[np.argsort(codes, kind="stable")]):
+        return False
+    return _drifts(codes, evidence.residuals(study, _without(features, name), rows))
+
+
+def _is_sorted_by_the_target(study: Study, rows: Rows) -> bool:
+    y = study.y[rows].astype(float)
     steps, usual = np.diff(y), pd.Series(y).mode()[0]
-    is_sorted = abs(np.sign(steps).sum()) >= 0.95 * np.count_nonzero(steps)
     zeros_stand_apart = (
         np.mean(y == usual) > 0.2 and np.count_nonzero(np.diff(y == usual)) <= 2
     )
-    if is_sorted or zeros_stand_apart:
-        return False
-    return _drifts(codes, evidence.residuals(study, _without(features, name), rows))
+    classes_stand_apart = np.count_nonzero(steps) < 1.5 * len(study.classes)
+    is_sorted = abs(np.sign(steps).sum()) >= 0.95 * np.count_nonzero(steps)
+    return bool(is_sorted or zeros_stand_apart or classes_stand_apart)
+
+
+def _all_move_smoothly(study: Study, rows: Rows, features: list[str]) -> bool:
+    """Whether the columns are series, which may explain each other and hide a drift."""
+    amounts = [study.values(name)[rows] for name in features if study.is_amount(name)]
+    target, *others = (
+        evidence.neighbor_correlation(evidence.ranks(values))
+        for values in [study.y[rows], *(x for x in amounts if len(np.unique(x)) > 15)]
+    )
+    are_smooth = len(others) >= 2 and target > 0.5 and np.median(others) > 0.7
+    return bool(are_smooth) and not _is_sorted_by_the_target(study, rows)
+
+
+def _has_lags(study: Study, rows: Rows) -> bool:
+    """Whether a column holds another's value from the row before: yesterday's price."""
+    names = [*_numbers(study), study.target]
+    columns = [study.values(name)[rows[-20:]] for name in names]
+    earlier = {tuple(x[:-1]) for x in columns if len(np.unique(np.diff(x).round(9))) > 10}
+    return any(tuple(x[1:]) in earlier for x in columns)
 
 
 def _drifts(codes: Rows, left: Array) -> bool:
     """Whether successive moments have similar residuals, in the short or the long run."""
     means = evidence.means_by(codes, left)
     count = len(means)
-    if evidence.neighbor_correlation(means) > max(3.7 / np.sqrt(count), 0.1):
+    if evidence.neighbor_correlation(means) > max(3.7 / np.sqrt(count), 0.2):
         return True
     periods = (np.arange(count) * parts // count for parts in (3, 10) if count >= 3 * parts)
     return any(evidence.likeness(period, means).exceeds(0.02) for period in periods)

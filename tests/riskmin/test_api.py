@@ -105,8 +105,12 @@ Split.share(self, hits, rows)
 Study(source, target, *, positive=None, weight=None, exposure=None, categories=(), \
 forecasts=(), leave_out=(), keep=(), date_order=None, read_options=None)
 Study.forecasts(self, width)
+booster(loss, data)
+familiar_measures(study, f, rows)
 find_errors(split, medians)
 find_splits(study, *, time=None, group=None)
+learn(model, X, y, data, weights=None)
+prediction_table(split, f, threshold=None)
 read_table(path, *, sep=None, decimal=None, encoding=None, header_line=None, \
 last_line=None, sheet=None)
 """

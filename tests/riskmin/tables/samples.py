@@ -41,6 +41,19 @@ def with_effect(rng, values, curve):
     return plus(plain(rng, len(values)), curve(values), c=values)
 
 
+def houses(rng, n=4000):
+    """Postal codes of unequal sizes, each of which nearly fixes the coordinates."""
+    code = rng.choice(25, n, p=rng.dirichlet(np.full(25, 5)))
+    north, east = rng.random((2, 25))[:, code] + rng.normal(0, 0.02, (2, n))
+    table = grouped(rng, code, lambda k: 98001 + 3 * k)
+    return table.assign(north=north.round(2), east=east.round(2))
+
+
+def uneven(rng, count=40):
+    """Between 3 and 60 rows for each subject."""
+    return np.arange(count).repeat(rng.integers(3, 60, count))
+
+
 def coarse(rng, n=2000):
     """Answers on a five-point scale, which go together and often agree by chance."""
     mood = rng.normal(size=(n, 1))
@@ -92,6 +105,7 @@ KINDS = {
     "a product type": (RANDOM, lambda r: grouped(r, r.integers(10, size=600), traits=1)),
     "districts": (RANDOM, lambda r: grouped(r, r.integers(30, size=900))),
     "numbered districts": (RANDOM, lambda r: grouped(r, r.integers(30, size=900), int)),
+    "postal codes with coordinates": (RANDOM, houses),
     "dates": (LATER, lambda r: shuffled(r, drifting(r, days(400)))),
     "dates as numbers": (LATER, lambda r: drifting(r, days(400, "%Y%m%d").astype(int))),
     "years": (LATER, lambda r: shuffled(r, drifting(r, range(2016, 2024), 50))),
@@ -130,6 +144,11 @@ KINDS = {
     "few people, many rows": (
         NEW,
         lambda r: grouped(r, r.integers(20, size=900), traits=2),
+    ),
+    "people with unequally many rows": (NEW, lambda r: grouped(r, uneven(r))),
+    "people with unequally many rows, shuffled": (
+        NEW,
+        lambda r: shuffled(r, grouped(r, uneven(r), traits=1)),
     ),
     "people who seldom return": (NEW, lambda r: grouped(r, r.integers(600, size=600))),
     "a diagnosis for each person": (

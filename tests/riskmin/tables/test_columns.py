@@ -144,6 +144,11 @@ LEAKS = {
         "p": np.where((a > 70) & (b > 20), "moved", None),
     },
     "ratio": lambda a, b: {"y": (1e3 * a / b**2).round(1), "p": a, "q": b},
+    "share": lambda a, b: {"y": (100 * a / (a + b)).round(1), "p": a, "q": b},
+    "margin": lambda a, b: {"y": (1 - a / (b + 99)).round(3), "p": a, "q": b + 99},
+    "often empty": lambda a, b: {"y": a + b, "p": a, "q": np.where(b > 25, b, np.nan)},
+    "threshold, rounded": lambda a, b: {"y": a > 52, "p": 5 * (a / 5).round()},
+    "a score in steps": lambda a, b: {"y": a // 20, "p": a},
     "two leaks": lambda a, b: {"y": a + b, "p": a, "q": b, "r": (a + b) / 5},
     "relabeled": lambda a, b: {"y": a > 50, "p": np.where(a > 50, "closed", "open")},
     "threshold": lambda a, b: {"y": a > 50, "p": a},
@@ -161,6 +166,22 @@ def test_a_leak_is_named_and_left_out(rng, kind):
     assert features.used == ["x0", "x1", "x2"]
     assert all("leak" in reason for reason in features.left_out.values())
     assert not features_of(table, keep=[n for n in columns if n != "y"]).left_out
+
+
+def test_a_rule_in_two_columns_is_a_leak(rng):
+    table = plain(rng, 800).assign(y=lambda t: (t.x0 > 0) & (t.x1 < 0.5))
+    assert set(features_of(table).left_out) == {"x0", "x1"}
+    assert not features_of(table.assign(y=table.y ^ (rng.random(800) < 0.03))).left_out
+
+
+def test_a_leak_is_found_among_rows_in_time(rng):
+    year = np.arange(1990, 2020).repeat(10)
+    age = rng.integers(20, 80, 300)
+    features = features_of(plain(rng, 300).assign(year=year, born=year - age, y=age))
+    assert list(features.left_out) == ["born"] and "year" in features.used
+    growth = np.exp(rng.normal(0.01, 0.02, 400).cumsum()).round(4)
+    series = plain(rng).assign(day=days(400), y=growth, log=np.log(growth))
+    assert list(features_of(series).left_out) == ["log"]
 
 
 def test_a_strong_feature_is_no_leak(rng):
@@ -222,6 +243,33 @@ def test_amounts_with_one_unit_are_numbers(rng, tmp_path, cells, numbers):
     if numbers:
         np.testing.assert_array_equal(study.values("c")[:3], numbers)
         assert "Caution" not in " ".join(study.notes)
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd", "is_missing"),
+    [
+        (range(20, 80), [-999], True),
+        (range(-20, 40), [-9999.0], True),
+        (range(0, 6000, 100), [-99], True),
+        (range(1, 6), [99, 99, 999], True),
+        (range(1, 6), [99], False),
+        (range(20, 80), [99] * 3, False),
+        (range(-90, 90), [-99], False),
+        ([9, 19, 49], [999] * 3, False),
+    ],
+)
+def test_a_code_for_a_missing_value_is_no_amount(rng, usual, odd, is_missing):
+    table = plain(rng, 60).assign(y=np.r_[odd, np.resize(usual, 60 - len(odd))])
+    study = Study(table, "y")
+    assert len(study.known) == 60 - is_missing * len(odd)
+    assert any("taken for a missing value" in n for n in study.notes) == is_missing
+    assert len(Study(table, "y", keep=["y"]).known) == 60
+    assert table.y.notna().all()
+
+
+def test_a_column_may_be_called_inf(rng, tmp_path):
+    plain(rng, 30).rename(columns={"y": "inf"}).to_csv(tmp_path / "mine.csv", index=False)
+    assert len(Study(tmp_path / "mine.csv", "inf").known) == 30
 
 
 def test_a_wide_table_gets_one_term_for_three_rows(rng):

@@ -46,8 +46,10 @@ def test_one_format_is_found_for_the_whole_column(dates, form):
 
 
 def test_gaps_and_words_are_missing_dates():
-    column = pd.Series(["31.01.2024", None, "unknown", "1.2.2024"])
-    assert as_dates(column).dt.day_of_year.fillna(0).tolist() == [31, 0, 0, 32]
+    column = pd.Series(["31.01.2024", None, "unknown", "1.2.2024", "31.12.9999"])
+    assert as_dates(column).dt.day_of_year.fillna(0).tolist() == [31, 0, 0, 32, 0]
+    column = pd.Series(["9999-12-31", "2024-01-02", "0001-01-01 00:00:00"])
+    assert as_dates(column).dt.day_of_year.fillna(0).tolist() == [0, 2, 0]
 
 
 @pytest.mark.parametrize(
@@ -98,6 +100,7 @@ def test_two_readings_stop_until_the_order_is_set():
     [
         ([*DAYS.strftime("%d/%m/%Y"), "12/25/2023"], None, "12/25/2023"),
         ([*DAYS.strftime("%Y-%m-%d"), "2023-02-30"], None, "2023-02-30"),
+        ([*DAYS.strftime("%Y-%m-%d"), "1023-02-03"], None, "1023-02-03"),
         ([*DAYS.strftime("%d/%m/%Y"), "2024-12-25"], None, "2024-12-25"),
         (list(DAYS.strftime("%d/%m/%y")), "MDY", "13/01/23"),
     ],
