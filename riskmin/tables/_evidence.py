@@ -32,6 +32,11 @@ def means_by(codes: Rows, values: Array) -> Array:
     return np.bincount(codes, values) / np.bincount(codes)
 
 
+def count_pairs(first: Rows, second: Rows) -> int:
+    """How many different combinations of the two codes occur."""
+    return len(np.unique(first * (second.max() + 1) + second))
+
+
 def is_in_blocks(codes: Rows) -> bool:
     """Whether equal values stand together, as they do after sorting."""
     returns = np.count_nonzero(np.diff(codes)) - codes.max()

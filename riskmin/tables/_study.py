@@ -74,10 +74,9 @@ class Study:
             self.check_names(names)
         require(len(set(roles)) == len(roles), "TARGET, WEIGHT and EXPOSURE must differ.")
         require(date_order in [None, *ORDERS], f"DATE_ORDER must be one of {ORDERS}.")
+        as_written = [*keep, *categories, *roles[1:]]
         for name in table.select_dtypes("number"):
-            if name not in [*keep, *categories, *roles[1:]] and not re.search(
-                _ID_NAME, name
-            ):
+            if name not in as_written and not re.search(_ID_NAME, name):
                 self._empty_the_codes(name)
         self.target, self.categories, self.date_order = target, categories, date_order
         self.forecast_names, self.leave_out, self.keep = forecasts, leave_out, keep

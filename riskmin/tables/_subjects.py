@@ -53,8 +53,7 @@ def find_subjects(
         # Near copies agree in most columns, which makes none of these a subject. But the
         # rows of one subject can also pass for near copies.
         column = _Candidate(study, name, rows, left, clock)
-        explains_twins = column.count >= 0.9 * len(distinct) or column.is_followed_up
-        if not (column.is_name and explains_twins):
+        if len(distinct) < len(rows) and not column.explains_twins(len(distinct)):
             column = _Candidate(study, name, distinct, left, clock)
         # An amount that leaks the target has alike targets too, but stands in for nobody.
         if column.groups_the_rows() and (name in features or column.is_label):
@@ -80,6 +79,10 @@ class _Candidate:
         self.count = len(self.sizes)
         self.is_text = not study.is_amount(name)
         self.is_whole = not (self.values % 1).any()
+
+    def explains_twins(self, distinct_rows: int) -> bool:
+        """Whether rows that passed for near copies are really those of one subject."""
+        return self.is_name and (self.count >= 0.9 * distinct_rows or self.is_followed_up)
 
     def groups_the_rows(self) -> bool:
         """Whether holding out whole values could give another verdict."""
@@ -122,8 +125,11 @@ class _Candidate:
     @cached_property
     def alike(self) -> list[evidence.Likeness]:
         """How alike one value's targets are, before and after the other columns' effect."""
-        y = evidence.ranks(self.study.y[self.rows])
-        return [evidence.likeness(self.groups, scores) for scores in (y, self.left)]
+        return [evidence.likeness(self.groups, scores) for scores in (self.y, self.left)]
+
+    @cached_property
+    def y(self) -> Array:
+        return evidence.ranks(self.study.y[self.rows])
 
     @cached_property
     def is_in_blocks(self) -> bool:
@@ -167,12 +173,12 @@ class _Candidate:
         if self.is_text or not self.is_whole or self.count < FEWEST:
             return self.is_text
         if not self.is_in_blocks:
-            return evidence.counts_up(self.values) and self._is_erratic()
+            return evidence.counts_up(self.values) and self.is_erratic
         # A file may also be sorted by an amount, such as the age.
         is_ordered = np.mean(np.diff(self.values) >= 0) > 0.9
         is_numbered = is_ordered or evidence.is_spread_evenly(self.values)
         return bool(
-            is_numbered and (self.is_followed_up or self.traits >= 1 or self._is_erratic())
+            is_numbered and (self.is_followed_up or self.traits >= 1 or self.is_erratic)
         )
 
     @cached_property
@@ -181,7 +187,7 @@ class _Candidate:
         if not self.is_whole or self.has_a_usual_value:
             return False
         is_id = evidence.is_spread_evenly(self.values) or self.study.is_id(self.name)
-        return (is_id or self.is_in_blocks) and self._is_erratic()
+        return (is_id or self.is_in_blocks) and self.is_erratic
 
     @cached_property
     def is_followed_up(self) -> bool:
@@ -227,16 +233,16 @@ class _Candidate:
                 total += share**2 * (1 if study.is_amount(other) and count > 2 else 0.5)
         return round(total, 2)
 
-    def _is_erratic(self) -> bool:
+    @cached_property
+    def is_erratic(self) -> bool:
         """Whether neighboring numbers have unrelated targets, as codes do."""
-        y = evidence.ranks(self.study.y[self.rows])
-        means = evidence.means_by(self.groups, y)
+        means = evidence.means_by(self.groups, self.y)
         is_smooth = evidence.neighbor_correlation(means) > 0.5 and not self.is_in_blocks
         if is_smooth or _is_monotone(means):
             return False
         # Compare each number only with its neighbors, so that a smooth effect cancels.
         nearby = self.groups // 3
-        local = [v - evidence.means_by(nearby, v)[nearby] for v in (y, self.left)]
+        local = [v - evidence.means_by(nearby, v)[nearby] for v in (self.y, self.left)]
         chance = 0.05 if self.is_balanced else evidence.CHANCE
         return any(evidence.likeness(self.groups, v).exceeds(0.05, chance) for v in local)
 
@@ -248,7 +254,7 @@ class _Candidate:
         successive = self.values[np.r_[True, np.diff(self.values) != 0]]
         if evidence.neighbor_correlation(successive) > 0.8:  # a series that stalls at times
             return False
-        return self.are_people or (self._is_erratic() and self._fixes(least=0.9) >= 1.5)
+        return self.are_people or (self.is_erratic and self._fixes(least=0.9) >= 1.5)
 
     def _is_period(self) -> bool:
         """Whether the values are stretches of the time, such as its months or years."""
@@ -263,17 +269,19 @@ class _Candidate:
         if not self.clock:
             return False
         moments = evidence.codes_of(self.clock.times[self.rows])
-        is_unique = len(np.unique(moments * self.count + self.groups)) == len(self.rows)
+        is_unique = evidence.count_pairs(moments, self.groups) == len(self.rows)
         return is_unique and bool(moments.max() < len(self.rows) / 3)
 
     def _has_partner(self) -> bool:
         """Whether this number and another identify people together, like age and height."""
+        if self.is_text:
+            return False
         mixed = np.random.default_rng(0).permutation(self.groups)
         for other, values in self._others.items():
-            if not self.is_text and self.study.is_amount(other):
-                codes = evidence.codes_of(values[self.rows]) * self.count
-                pairs, by_chance = (len(np.unique(codes + g)) for g in (self.groups, mixed))
-                if self.count < pairs < by_chance / 2.5:
+            if self.study.is_amount(other):
+                codes = evidence.codes_of(values[self.rows])
+                pairs = evidence.count_pairs(codes, self.groups)
+                if self.count < pairs < evidence.count_pairs(codes, mixed) / 2.5:
                     return True
         return False
 

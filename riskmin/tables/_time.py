@@ -65,33 +65,46 @@ def are_births(study: Study, name: str) -> bool:
 
 def _as_years(study: Study, name: str, rows: Rows, features: list[str]) -> Clock | None:
     years = study.values(name)[rows]
-    is_short = years.min() >= 50 and years.max() <= 99 and not (years % 1).any()
-    if (is_short or _are_years(years)) and _forms_a_panel(study, name, rows):
-        return _with_months(study, name, rows, features) or Clock.of(study, name)
-    if not _are_years(years):
+    has_four_digits = _are_years(years)
+    has_two_digits = years.min() >= 50 and years.max() <= 99 and not (years % 1).any()
+    is_panel = (has_four_digits or has_two_digits) and _forms_a_panel(study, name, rows)
+    if not (has_four_digits or is_panel):
         return None
     if clock := _with_months(study, name, rows, features):
         return clock
-    # A building's year is a feature. A record's years are few, and equally common.
+    is_clock = is_panel or _are_years_of_a_record(study, name, rows, features)
+    return Clock.of(study, name) if is_clock else None
+
+
+def _are_years_of_a_record(
+    study: Study, name: str, rows: Rows, features: list[str]
+) -> bool:
+    """A building's year is a feature. A record's years are few, and equally common."""
+    years = study.values(name)[rows]
     codes = evidence.codes_of(years)
     sizes = np.bincount(codes)
+    if len(sizes) < 3:
+        return False
+    is_balanced, is_sorted = evidence.is_balanced(codes), _is_in_order(years)
+    if is_balanced and (np.median(sizes) > 1 or is_sorted):
+        return True
     is_even = len(sizes) <= 20 and np.median(sizes) > 0.6 * sizes.max()
-    is_clock = evidence.is_balanced(codes) and (np.median(sizes) > 1 or _is_in_order(years))
-    if not is_clock and (is_even or evidence.is_balanced(codes) or _is_in_order(years)):
-        left = evidence.residuals(study, _without(features, name), rows)
-        is_clock = evidence.likeness(codes, left).exceeds(0.05) or _drifts(codes, left)
-    return Clock.of(study, name) if is_clock and len(sizes) >= 3 else None
+    if not (is_even or is_balanced or is_sorted):
+        return False
+    left = evidence.residuals(study, _without(features, name), rows)
+    return evidence.likeness(codes, left).exceeds(0.05) or _drifts(codes, left)
 
 
 def _forms_a_panel(study: Study, name: str, rows: Rows) -> bool:
     """Whether each value of another column, such as a country, has most years once."""
     years = evidence.codes_of(study.values(name)[rows])
-    for other in _without(study.columns, name) if years.max() >= 2 else []:
+    if years.max() < 2:
+        return False
+    for other in _without(study.columns, name):
         if other not in study.date_columns:
             codes = evidence.codes_of(study.values(other)[rows])
             cells = (years.max() + 1) * (codes.max() + 1)
-            pairs = codes * len(rows) + years
-            if cells < 2.5 * len(rows) and len(np.unique(pairs)) == len(rows):
+            if cells < 2.5 * len(rows) and evidence.count_pairs(codes, years) == len(rows):
                 return bool(codes.max() > 0)
     return False
 
@@ -139,9 +152,11 @@ def find_sequence(study: Study, rows: Rows, features: list[str]) -> Clock | None
         ordered = rows[np.argsort(clock.times[rows])]
         if _is_sorted_by_a_column(study, ordered, features):
             continue
-        drifts = _moves_with(study, name, np.arange(len(rows)), ordered, features)
-        is_smooth = _all_move_smoothly(study, ordered, _without(features, name))
-        if drifts or is_smooth or _has_lags(study, ordered):
+        if (
+            _has_lags(study, ordered)
+            or _moves_with(study, name, np.arange(len(rows)), ordered, features)
+            or _all_move_smoothly(study, ordered, _without(features, name))
+        ):
             return clock
     return None
 

@@ -86,7 +86,10 @@ def test_the_other_question_stands_beside_the_cautious_one(rng):
     assert questions(drifting(rng, days(99))) == [LATER, "rows of the same period"]
     assert questions(panel(rng, 20, days(20)))[1] == "later rows with a known 'c'"
     assert questions(grouped(rng, visits(12, 30))) == [RANDOM, "rows with a new 'c'"]
-    assert questions(grouped(rng, visits(6, 60), traits=3))[0] == "rows with a new 'c'"
+    assert questions(grouped(rng, visits(6, 60), traits=3)) == [
+        "rows with a new 'c'",
+        "rows with a known 'c'",
+    ]
     districts = grouped(rng, rng.integers(30, size=900))
     assert questions(districts) == [RANDOM, "rows with a new 'c'"]
 
