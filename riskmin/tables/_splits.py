@@ -214,9 +214,7 @@ def _explain(split: Split, found_time: bool, found_group: bool) -> list[str]:
     if clock and found_time:
         sign = f"{clock.column!r} puts the rows in time order"
         if not clock.column:
-            sign = (
-                "Neighboring rows have similar targets, as if the file were in time order"
-            )
+            sign = "Each row follows on from the last, as if the file were in time order"
         notes.append(f"{sign}. If you will not predict later rows, set TIME = False.")
     if subjects and found_group:
         count = study.table[subjects.column].iloc[study.known].nunique()
